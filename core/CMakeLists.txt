@@ -1,15 +1,19 @@
 include(node.cmake)
 
 pitwall_library(pitwall_rules
-  SOURCES rules/accelerator_specs.cpp rules/benchmarks.cpp rules/names.cpp rules/reference_points.cpp rules/round.cpp
+  SOURCES
+    rules/accelerator_specs.cpp rules/benchmarks.cpp rules/inference.cpp rules/names.cpp rules/reference_points.cpp
+    rules/round.cpp
   PUBLIC pitwall_model
   PRIVATE pitwall_resources nlohmann_json::nlohmann_json)
 
 pitwall_library(pitwall_formats
   SOURCES
-    formats/archive.cpp formats/byte_search.cpp formats/byte_source.cpp formats/csv.cpp formats/json_repair.cpp
-    formats/json_value.cpp formats/live_log.cpp formats/log_values.cpp formats/mllog_scanner.cpp
-    formats/power_log.cpp formats/system_file.cpp formats/training_log.cpp formats/wordpiece.cpp
+    formats/any_log.cpp formats/archive.cpp formats/byte_search.cpp formats/byte_source.cpp formats/csv.cpp
+    formats/figure_table.cpp formats/fio_output.cpp formats/json_repair.cpp formats/json_value.cpp formats/live_log.cpp
+    formats/loadgen_log.cpp formats/local_numbers.cpp formats/log_values.cpp formats/mllog_scanner.cpp
+    formats/nccl_tests.cpp formats/nccl_text.cpp formats/power_log.cpp formats/system_file.cpp
+    formats/table_headings.cpp formats/training_log.cpp formats/wordpiece.cpp
   PUBLIC pitwall_model simdjson::simdjson
   PRIVATE fmt::fmt ICU::uc LibArchive::LibArchive)
 set_target_properties(pitwall_formats PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
@@ -17,34 +21,38 @@ set_target_properties(pitwall_formats PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 pitwall_library(pitwall_analysis
   SOURCES
     analysis/baseline.cpp analysis/checks.cpp analysis/comparability.cpp analysis/convergence.cpp
-    analysis/differences.cpp analysis/fields.cpp analysis/figures.cpp analysis/filter.cpp analysis/pairing.cpp
-    analysis/ratio_interval.cpp analysis/rcp_check.cpp analysis/result_index.cpp analysis/rounds.cpp
-    analysis/scaling.cpp analysis/scoring.cpp analysis/standing.cpp analysis/statistics.cpp
+    analysis/differences.cpp analysis/fields.cpp analysis/figures.cpp analysis/filter.cpp analysis/gains.cpp
+    analysis/headroom.cpp analysis/pairing.cpp analysis/ratio_interval.cpp analysis/rcp_check.cpp
+    analysis/result_index.cpp analysis/rounds.cpp analysis/scaling.cpp analysis/scoring.cpp analysis/standing.cpp
+    analysis/statistics.cpp
   PUBLIC pitwall_rules fmt::fmt Threads::Threads)
 
 pitwall_library(pitwall_ingest
   SOURCES
-    ingest/archive_tree.cpp ingest/disk_tree.cpp ingest/energy.cpp ingest/file_roles.cpp ingest/grouping.cpp
-    ingest/hardware_names.cpp ingest/layout.cpp ingest/rank_logs.cpp ingest/run_builder.cpp ingest/source_reader.cpp
-    ingest/system_builder.cpp
+    ingest/archive_tree.cpp ingest/disk_tree.cpp ingest/energy.cpp ingest/engine_results.cpp ingest/file_roles.cpp
+    ingest/grouping.cpp ingest/hardware_names.cpp ingest/inference_layout.cpp ingest/inference_reader.cpp
+    ingest/inference_score.cpp ingest/layout.cpp ingest/rank_logs.cpp ingest/run_builder.cpp ingest/source_reader.cpp
+    ingest/system_builder.cpp ingest/table_results.cpp ingest/tool_results.cpp
   PUBLIC pitwall_analysis pitwall_formats)
 
 pitwall_library(pitwall_catalog
-  SOURCES catalog/catalog.cpp catalog/catalog_lines.cpp
+  SOURCES catalog/catalog.cpp catalog/catalog_lines.cpp catalog/published_inference.cpp
   PUBLIC pitwall_ingest
   PRIVATE pitwall_resources nlohmann_json::nlohmann_json)
 
 pitwall_library(pitwall_chart
   SOURCES
-    chart/axes.cpp chart/build_chart.cpp chart/chart_builder.cpp chart/chart_spec.cpp chart/chart_text.cpp
-    chart/convergence_chart.cpp chart/energy_chart.cpp chart/footnote.cpp chart/interconnect_chart.cpp chart/naming.cpp
-    chart/rounds_chart.cpp chart/scaling_chart.cpp chart/standing_chart.cpp chart/time_split_chart.cpp
-    chart/throughput_chart.cpp chart/time_to_train.cpp
+    chart/axes.cpp chart/bandwidth_chart.cpp chart/build_chart.cpp chart/chart_builder.cpp chart/chart_spec.cpp
+    chart/chart_text.cpp chart/convergence_chart.cpp chart/energy_chart.cpp chart/footnote.cpp
+    chart/interconnect_chart.cpp chart/latency_chart.cpp chart/naming.cpp chart/rounds_chart.cpp
+    chart/scaling_chart.cpp chart/standing_chart.cpp chart/step_time_chart.cpp chart/storage_chart.cpp
+    chart/throughput_chart.cpp chart/time_split_chart.cpp chart/time_to_train.cpp chart/topology_chart.cpp
   PUBLIC pitwall_analysis
   PRIVATE pitwall_catalog)
 
 pitwall_library(pitwall_table
-  SOURCES table/accelerator_table.cpp table/list_columns.cpp table/output_table.cpp table/table_spec.cpp
+  SOURCES
+    table/accelerator_table.cpp table/gains_table.cpp table/list_columns.cpp table/output_table.cpp table/table_spec.cpp
   PUBLIC pitwall_chart
   PRIVATE pitwall_formats nlohmann_json::nlohmann_json)
 

@@ -6,7 +6,7 @@ set(core "${CMAKE_CURRENT_LIST_DIR}")
 pitwall_library(pitwall_model
   SOURCES
     "${core}/model/diagnostic.cpp" "${core}/model/result.cpp" "${core}/model/result_source.cpp"
-    "${core}/model/system.cpp" "${core}/model/text.cpp")
+    "${core}/model/system.cpp" "${core}/model/text.cpp" "${core}/model/topology.cpp")
 
 pitwall_library(pitwall_posix
   SOURCES "${core}/posix/file_lock.cpp" "${core}/posix/files.cpp" "${core}/posix/network.cpp" "${core}/posix/process.cpp"
@@ -15,5 +15,6 @@ pitwall_library(pitwall_posix
 pitwall_library(pitwall_run
   SOURCES
     "${core}/run/engine_settings.cpp" "${core}/run/message.cpp" "${core}/run/mllog_writer.cpp"
-    "${core}/run/run_spec.cpp" "${core}/run/run_status.cpp" "${core}/run/safetensors.cpp"
+    "${core}/run/run_log.cpp" "${core}/run/run_spec.cpp" "${core}/run/run_status.cpp" "${core}/run/safetensors.cpp"
+    "${core}/run/spec_rules.cpp"
   PUBLIC pitwall_posix nlohmann_json::nlohmann_json)

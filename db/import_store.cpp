@@ -51,9 +51,10 @@ class SourceWriter {
     std::set<ResultId> earlier = idsIn(database_.query("SELECT id FROM results WHERE source_key = ?", source.key));
     if (update.results && !earlier.empty()) forgetDuplicates(database_);
     database_.execute(
-        "INSERT INTO sources VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET "
-        "(import_path, stamp, round, logs, duplicate_of) = (?2, ?3, ?4, ?5, ?6)",
-        source.key, source.importPath, source.stamp, source.round, listColumn(source.logs), source.duplicateOf);
+        "INSERT INTO sources VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET "
+        "(import_path, stamp, round, logs, duplicate_of, table_options) = (?2, ?3, ?4, ?5, ?6, ?7)",
+        source.key, source.importPath, source.stamp, source.round, listColumn(source.logs), source.duplicateOf,
+        mapColumn(source.tableOptions));
     if (!update.results) return;
     // Results whose logs have been cleaned up are no longer the folder's to replace: the database is all that is left.
     std::erase_if(earlier, [this](ResultId id) { return logsAreGone(id); });
@@ -130,11 +131,12 @@ std::map<std::string, SourceRecord> loadSources(Database& database) {
   std::map<std::string, SourceRecord> sources;
   Statement row = database.query(
       "SELECT key, import_path, stamp, round, duplicate_of, "
-      "(SELECT count(*) FROM results WHERE source_key = sources.key), logs FROM sources");
+      "(SELECT count(*) FROM results WHERE source_key = sources.key), logs, table_options FROM sources");
   while (row.step()) {
     SourceRecord source;
     row.read(source.key, source.importPath, source.stamp, source.round, source.duplicateOf, source.results);
     source.logs = listFromColumn(row.next<std::string_view>());
+    source.tableOptions = mapFromColumn(row.next<std::string_view>());
     sources[source.key] = source;
   }
   return sources;

@@ -20,6 +20,7 @@ struct SourceRecord {
   std::vector<std::string> logs;  ///< Relative to the folder. Importing single files adds to them.
   std::string duplicateOf;
   std::size_t results = 0;  ///< Filled in by loadSources.
+  TextMap tableOptions;
 };
 
 std::map<std::string, SourceRecord> loadSources(Database& database);

@@ -69,6 +69,24 @@ std::string listColumn(const std::vector<std::string>& list) {
   return closed(std::move(json), ']');
 }
 
+std::string readingsColumn(const Readings& readings) {
+  std::string json = "{";
+  for (const auto& [name, value] : readings) {
+    if (!std::isfinite(value)) continue;
+    appendString(json, name);
+    json += ':';
+    appendNumber(json, value);
+    json += ',';
+  }
+  return closed(std::move(json), '}');
+}
+
+std::string sweepColumn(const std::vector<Readings>& sweep) {
+  std::string json = "[";
+  for (const Readings& point : sweep) json += readingsColumn(point) + ',';
+  return closed(std::move(json), ']');
+}
+
 std::string curveColumn(const std::vector<Evaluation>& curve) {
   std::string json = "[";
   for (const Evaluation& point : curve) {
@@ -104,6 +122,17 @@ std::vector<std::string> listFromColumn(std::string_view json) {
     for (const simdjson::dom::element item : *items) list.push_back(textOf(item));
   }
   return list;
+}
+
+Readings readingsFromColumn(std::string_view json) {
+  const auto root = json.size() > 2 ? parseColumn<simdjson::dom::element>(json) : std::nullopt;
+  return numbersOf(root);
+}
+
+std::vector<Readings> sweepFromColumn(std::string_view json) {
+  std::vector<Readings> sweep;
+  std::ranges::transform(itemsOf(parseColumn<simdjson::dom::element>(json)), std::back_inserter(sweep), numbersOf);
+  return sweep;
 }
 
 std::vector<Evaluation> curveFromColumn(std::string_view json) {

@@ -39,8 +39,8 @@ void updateLaunch(Database& database, const Launch& launch) {
   auto transaction = database.writing();
   database.execute(
       "UPDATE launches SET state = ?, status = ?, planned_steps = ?, steps_done = ?, device = ?, "
-      "result_id = (SELECT max(id) FROM results WHERE source_key = launches.folder) WHERE id = ? AND state IN "
-      "('pending', 'running')",
+      "result_id = (SELECT max(id) FROM results WHERE source_key IN (folder, folder || '/nvlink-on')) "
+      "WHERE id = ? AND state IN ('pending', 'running')",
       launch.status.state, nlohmann::json(launch.status).dump(), launch.plannedSteps, launch.stepsDone, launch.device,
       launch.id);
   transaction.commit();

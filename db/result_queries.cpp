@@ -9,8 +9,9 @@
 namespace pitwall {
 namespace {
 
-constexpr std::array<std::string_view, 5> listedDescription{
-    "accelerator_model_name", "framework", "host_memory_capacity", "host_processor_model_name", "hw_notes"};
+constexpr std::array<std::string_view, 6> listedDescription{
+    "accelerator_model_name",    "framework", "host_memory_capacity",
+    "host_processor_model_name", "hw_notes",  topologyField};
 
 std::map<std::string, Corrections> loadCorrections(Database& database) {
   std::map<std::string, Corrections> bySystem;
@@ -22,12 +23,14 @@ std::map<std::string, Corrections> loadCorrections(Database& database) {
 }
 
 std::unordered_map<std::int64_t, std::shared_ptr<const System>> loadSystems(
-    Database& database, std::span<const std::string_view> describedOnly) {
+    Database& database, std::span<const std::string_view> describedOnly, const std::string& folder) {
   const auto corrections = loadCorrections(database);
   std::unordered_map<std::int64_t, std::shared_ptr<const System>> systems;
   Statement row = database.query(
       "SELECT id, key, system, name, platform, nodes, accelerators_per_node, accelerator_model, form_factor, "
-      "memory_gb, interconnect, inferred, description FROM systems");
+      "memory_gb, interconnect, inferred, description FROM systems WHERE ?1 = '' OR id IN (SELECT system_id FROM "
+      "results WHERE source_key = ?1 OR (source_key >= ?1 || '/' AND source_key < ?1 || '0'))",
+      folder);
   while (row.step()) {
     auto system = std::make_shared<System>();
     systems[row.next<std::int64_t>()] = system;
@@ -58,16 +61,20 @@ std::vector<Run> loadRuns(Database& database, ResultId id) {
   return runs;
 }
 
-std::vector<Result> loadWithoutRuns(Database& database, std::span<const std::string_view> describedOnly) {
-  const auto systems = loadSystems(database, describedOnly);
+/// Those from the folder and below it, or all.
+std::vector<Result> loadWithoutRuns(Database& database, std::span<const std::string_view> describedOnly,
+                                    const std::string& folder = "") {
+  const auto systems = loadSystems(database, describedOnly, folder);
   std::vector<Result> results;
-  results.reserve(database.single<std::size_t>("SELECT count(*) FROM results").value_or(0));
+  if (folder.empty()) results.reserve(database.single<std::size_t>("SELECT count(*) FROM results").value_or(0));
   Statement row = database.query(
       "SELECT system_id, id, results.key, catalogued, fingerprint, origin, suite, results.round, division, category, "
       "submitter, benchmark, scenario, preset, dataset, precision, global_batch, metric, unit, lower_is_better, "
-      "status, value, scaling_factor, energy_joules, samples, path, run_count, import_path, published_id, note, tags "
-      "FROM results LEFT JOIN sources ON sources.key = source_key LEFT JOIN annotations ON result_key = results.key "
-      "ORDER BY id");
+      "status, value, scaling_factor, energy_joules, samples, path, run_count, import_path, published_id, note, tags, "
+      "readings FROM results LEFT JOIN sources ON sources.key = source_key LEFT JOIN annotations ON result_key = "
+      "results.key "
+      "WHERE ?1 = '' OR source_key = ?1 OR (source_key >= ?1 || '/' AND source_key < ?1 || '0') ORDER BY id",
+      folder);
   while (row.step()) {
     Result& r = results.emplace_back();
     const auto system = systems.find(row.next<std::int64_t>());
@@ -78,6 +85,7 @@ std::vector<Result> loadWithoutRuns(Database& database, std::span<const std::str
              r.metric.lowerIsBetter, r.status, r.value, r.scalingFactor, r.energyJoules, r.samples, r.path,
              r.listedRuns, r.importPath, r.annotation.publishedId, r.annotation.note);
     if (const auto tags = row.next<std::optional<std::string_view>>()) r.annotation.tags = listFromColumn(*tags);
+    r.readings = readingsFromColumn(row.next<std::string_view>());
   }
   return results;
 }
@@ -91,9 +99,9 @@ std::vector<Result> loadResults(Database& database) {
   return results;
 }
 
-std::vector<Result> listResults(Database& database) {
+std::vector<Result> listResults(Database& database, const std::string& folder) {
   const auto snapshot = database.reading();
-  return loadWithoutRuns(database, listedDescription);
+  return loadWithoutRuns(database, listedDescription, folder);
 }
 
 ResultSource sourceOf(Database& database) {
@@ -104,7 +112,7 @@ ResultSource sourceOf(Database& database) {
                 database.single<std::string>("SELECT description FROM systems WHERE key = ?", full.result.system->key);
             if (!description) return;
             auto system = std::make_shared<System>(*full.result.system);
-            system->description = mapFromColumn(*description);
+            system->description.merge(mapFromColumn(*description));  // What is there may be a correction.
             full.result.system = std::move(system);
           }};
 }
@@ -116,10 +124,11 @@ std::int64_t resultsRevision(Database& database) {
 ResultDetail loadDetail(Database& database, ResultId id) {
   const auto snapshot = database.reading();
   ResultDetail detail;
-  if (Statement row = database.query("SELECT settings, warnings FROM result_details WHERE result_id = ?", id);
+  if (Statement row = database.query("SELECT settings, warnings, sweep FROM result_details WHERE result_id = ?", id);
       row.step()) {
     detail.settings = mapFromColumn(row.next<std::string_view>());
     detail.warnings = listFromColumn(row.next<std::string_view>());
+    detail.sweep = sweepFromColumn(row.next<std::string_view>());
   }
   for (Statement row =
            database.query("SELECT settings, curve FROM run_details WHERE result_id = ? ORDER BY number", id);

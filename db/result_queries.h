@@ -14,7 +14,8 @@ std::vector<Result> loadResults(Database& database);
 
 /// The same in a fraction of the time and memory: without runs, and with only those fields of the systems'
 /// descriptions that filters and analyses read. sourceOf supplies the rest.
-std::vector<Result> listResults(Database& database);
+/// With a folder, only those that were imported from it or from below it.
+std::vector<Result> listResults(Database& database, const std::string& folder = "");
 
 /// The database must outlive it.
 ResultSource sourceOf(Database& database);

@@ -47,8 +47,8 @@ void writeRunsAndDetails(Database& database, ResultId id, const FullResult& full
                      run.line, run.startMs, run.durationMs, run.outcome, run.role, run.value, run.reachedTarget,
                      run.samples, run.convergencePoint, run.evaluationMs, run.energyJoules);
   }
-  database.execute("INSERT OR REPLACE INTO result_details VALUES (?, ?, ?)", id, mapColumn(full.detail.settings),
-                   listColumn(full.detail.warnings));
+  database.execute("INSERT OR REPLACE INTO result_details VALUES (?, ?, ?, ?)", id, mapColumn(full.detail.settings),
+                   listColumn(full.detail.warnings), sweepColumn(full.detail.sweep));
   for (std::size_t number = 0; const RunDetail& run : full.detail.runs) {
     database.execute("INSERT INTO run_details VALUES (?, ?, ?, ?)", id, number++, mapColumn(run.settings),
                      curveColumn(run.curve));
@@ -66,17 +66,16 @@ ResultId writeResult(Database& database, const FullResult& full, std::optional<R
     database.execute("DELETE FROM run_details WHERE result_id = ?", overwritten);
   }
   const ResultId id = *database.single<ResultId>(
-      "INSERT INTO results VALUES (?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
-      "?) "
-      "ON CONFLICT (id) DO UPDATE SET (key, source_key, system_id, catalogued, fingerprint, origin, suite, round, "
-      "division, category, submitter, benchmark, scenario, preset, dataset, precision, global_batch, metric, unit, "
-      "lower_is_better, status, value, scaling_factor, energy_joules, samples, path, run_count) = (?2, ?3, ?4, ?5, ?6, "
-      "?7, ?8, "
-      "?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21, ?22, ?23, ?24, ?25, ?26, ?27, ?28) RETURNING id",
+      "INSERT INTO results VALUES (?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
+      "?, ?, ?) ON CONFLICT (id) DO UPDATE SET (key, source_key, system_id, catalogued, fingerprint, origin, suite, "
+      "round, division, category, submitter, benchmark, scenario, preset, dataset, precision, global_batch, metric, "
+      "unit, lower_is_better, status, value, scaling_factor, energy_joules, samples, path, run_count, readings) = "
+      "(?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21, ?22, ?23, ?24, "
+      "?25, ?26, ?27, ?28, ?29) RETURNING id",
       overwritten, r.key, sourceKey, writeSystem(database, *r.system), r.catalogued, r.fingerprint, r.origin, r.suite,
       r.round, r.division, r.category, r.submitter, r.benchmark, r.scenario, r.preset, r.dataset, r.precision,
       r.globalBatch, r.metric.name, r.metric.unit, r.metric.lowerIsBetter, r.status, r.value, r.scalingFactor,
-      r.energyJoules, r.samples, r.path, r.runs.size());
+      r.energyJoules, r.samples, r.path, r.runs.size(), readingsColumn(r.readings));
   writeRunsAndDetails(database, id, full);
   return id;
 }

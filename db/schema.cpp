@@ -153,10 +153,16 @@ CREATE TABLE launches (
 CREATE INDEX launches_by_result ON launches (result_id);
 )sql";
 
+constexpr std::string_view format2 = R"sql(
+ALTER TABLE results ADD COLUMN readings TEXT NOT NULL DEFAULT '{}';       -- JSON object of numbers
+ALTER TABLE result_details ADD COLUMN sweep TEXT NOT NULL DEFAULT '[]';   -- JSON array of such objects
+ALTER TABLE sources ADD COLUMN table_options TEXT NOT NULL DEFAULT '{}';  -- JSON object, as the user gave them
+)sql";
+
 }  // namespace
 
 std::span<const std::string_view> schemaMigrations() {
-  static constexpr std::array migrations{format1};
+  static constexpr std::array migrations{format1, format2};
   return migrations;
 }
 

@@ -26,7 +26,7 @@ endif()
 
 add_executable(pitwall-agent
   agent/coordinator.cpp agent/machine_lock.cpp agent/machine_probe.cpp agent/main.cpp agent/peer.cpp agent/ranks.cpp
-  agent/requests.cpp agent/slurm.cpp agent/supervisor.cpp)
+  agent/requests.cpp agent/scratch.cpp agent/slurm.cpp agent/storage_run.cpp agent/supervisor.cpp)
 target_link_libraries(pitwall-agent PRIVATE pitwall_run)
 # It goes to nodes as one file.
 target_link_options(pitwall-agent PRIVATE -static-libstdc++ -static-libgcc)
@@ -39,19 +39,35 @@ endif()
 find_package(JPEG REQUIRED)
 find_package(Threads REQUIRED)
 set(worker_sources
-  collectives.cpp device.cpp diagnostics.cpp memory.cpp placement.cpp settings.cpp
+  bandwidth_run.cpp collectives.cpp device.cpp diagnostics.cpp memory.cpp placement.cpp settings.cpp
   data/corpus.cpp data/fashion_mnist.cpp data/image_folder.cpp data/images.cpp data/jpeg.cpp data/loader.cpp
   data/masked_text.cpp
   training/batch_search.cpp training/checkpoints.cpp training/optimizer.cpp training/runs.cpp training/session.cpp
   training/trainer.cpp training/weights.cpp
-  models/bert.cpp models/resnet.cpp
-  workloads/bert_workload.cpp workloads/resnet_workload.cpp workloads/workload.cpp)
+  inference/inference_run.cpp inference/load_test.cpp inference/model_server.cpp inference/replica.cpp
+  models/bert.cpp models/conv_norm.cpp models/norm_relu.cpp models/resnet.cpp
+  workloads/bert_workload.cpp workloads/evaluation.cpp workloads/resnet_workload.cpp workloads/scripted_workload.cpp workloads/workload.cpp)
 list(TRANSFORM worker_sources PREPEND worker/)
 pitwall_library(pitwall_worker
   SOURCES ${worker_sources}
   PUBLIC pitwall_run ${TORCH_LIBRARIES}
   PRIVATE JPEG::JPEG Threads::Threads ${CMAKE_DL_LIBS})
-set_target_properties(pitwall_worker PROPERTIES UNITY_BUILD_BATCH_SIZE 13)
+set_target_properties(pitwall_worker PROPERTIES UNITY_BUILD_BATCH_SIZE 17)
+target_compile_options(pitwall_worker PRIVATE -fopenmp-simd)
+
+# ./dev fetches MLCommons' LoadGen, and the source bundle carries it.
+find_path(PITWALL_LOADGEN loadgen.h HINTS "${PITWALL_ROOT}/third_party/loadgen" DOC "LoadGen's source distribution")
+if(PITWALL_LOADGEN)
+  file(GLOB loadgen_sources "${PITWALL_LOADGEN}/*.cc" "${PITWALL_LOADGEN}/generated/*.cc")
+  add_library(loadgen STATIC ${loadgen_sources})
+  set_target_properties(loadgen PROPERTIES CXX_STANDARD 14 UNITY_BUILD OFF COMPILE_WARNING_AS_ERROR OFF)
+  target_compile_options(loadgen PRIVATE -w)
+  target_include_directories(loadgen SYSTEM PUBLIC "${PITWALL_LOADGEN}")
+  target_compile_definitions(loadgen INTERFACE PITWALL_LOADGEN)
+  target_link_libraries(pitwall_worker PRIVATE loadgen)
+else()
+  message(WARNING "PITWALL_LOADGEN names no LoadGen sources, so the worker will not run inference.")
+endif()
 target_compile_definitions(pitwall_worker PRIVATE USE_C10D_GLOO)
 find_path(GLOO_INCLUDE gloo/rendezvous/store.h HINTS ${TORCH_INCLUDE_DIRS})
 if(NOT GLOO_INCLUDE)

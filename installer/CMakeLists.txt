@@ -6,7 +6,7 @@ install(FILES pitwall.desktop DESTINATION "${CMAKE_INSTALL_DATADIR}/applications
 install(FILES ../resources/icons/pitwall.svg DESTINATION "${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps")
 install(FILES ../LICENSE ../resources/fonts/OFL.txt DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/pitwall")
 
-# The agent's and the worker's sources with their two other dependencies, for a machine that has a LibTorch but
+# The agent's and the worker's sources with their other dependencies, for a machine that has a LibTorch but
 # no network.
 find_path(NLOHMANN_INCLUDE nlohmann/json.hpp REQUIRED)
 find_package(JPEG REQUIRED)
@@ -21,8 +21,12 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${PITWALL_ROOT}" ${pattern
 list(FILTER sources EXCLUDE REGEX __pycache__)
 list(APPEND sources LICENSE core/node.cmake engine/CMakeLists.txt)
 list(TRANSFORM sources PREPEND "${PITWALL_ROOT}/" OUTPUT_VARIABLE dependencies)
+if(PITWALL_LOADGEN)
+  set(copy_loadgen COMMAND "${CMAKE_COMMAND}" -E copy_directory "${PITWALL_LOADGEN}" "${bundle}/third_party/loadgen")
+endif()
 add_custom_command(OUTPUT "${archive}"
   COMMAND "${CMAKE_COMMAND}" -E rm -rf "${bundle}"
+  ${copy_loadgen}
   COMMAND "${CMAKE_COMMAND}" -E copy_directory "${NLOHMANN_INCLUDE}/nlohmann" "${bundle}/third_party/nlohmann"
   COMMAND "${CMAKE_COMMAND}" -E make_directory "${bundle}/third_party/jpeg"
   COMMAND "${CMAKE_COMMAND}" -E copy ${jpeg_headers} "${bundle}/third_party/jpeg"

@@ -1,9 +1,9 @@
 # Linked in by the assembler rather than by Qt's resource system, because core/ reads them and has no Qt.
 set(files
-  catalog/about.json catalog/results.jsonl catalog/systems.jsonl
+  catalog/about.json catalog/inference.json catalog/results.jsonl catalog/systems.jsonl
   fonts/Inter-Bold.ttf fonts/Inter-Regular.ttf
   icons/pitwall.svg
-  rules/accelerators.json rules/names.json rules/rcps.json rules/training.json)
+  rules/accelerators.json rules/inference.json rules/names.json rules/rcps.json rules/training.json)
 
 foreach(file IN LISTS files)
   string(MAKE_C_IDENTIFIER "embedded_${file}" id)

@@ -31,19 +31,22 @@ pitwall_tests(core-tests
 pitwall_tests(system-tests
   SOURCES
     app/archive_import_test.cpp app/cli_test.cpp app/import_test.cpp app/published_logs_test.cpp app/reimport_test.cpp
-    app/case_studies_test.cpp app/log_excerpt_test.cpp app/view_commands_test.cpp
+    app/case_studies_test.cpp app/inference_import_test.cpp app/log_excerpt_test.cpp app/table_import_test.cpp
+    app/tool_import_test.cpp app/view_commands_test.cpp
     db/database_test.cpp engine/run_test.cpp tools/setup_test.cpp support/main.cpp
   LIBRARIES LibArchive::LibArchive SQLite3::SQLite3)
 
 find_package(libssh REQUIRED)
 pitwall_tests(remote-tests
   SOURCES
-    app/recipe_test.cpp engine/node_check_test.cpp engine/remote_run_test.cpp engine/slurm_test.cpp
-    engine/ssh_login_test.cpp engine/training_test.cpp support/main.cpp
+    app/recipe_test.cpp engine/lab_runs_test.cpp engine/node_check_test.cpp engine/remote_run_test.cpp
+    engine/slurm_test.cpp engine/ssh_login_test.cpp engine/training_test.cpp support/main.cpp
   LIBRARIES pitwall_runs ssh)
 
 pitwall_tests(ui-tests
-  SOURCES ui/chart_render_test.cpp ui/explore_test.cpp ui/publish_test.cpp ui/remote_test.cpp ui/window_test.cpp ui/main.cpp
+  SOURCES
+    ui/chart_render_test.cpp ui/explore_test.cpp ui/import_test.cpp ui/publish_test.cpp ui/remote_test.cpp
+    ui/window_test.cpp ui/main.cpp
   LIBRARIES pitwall_ui Qt6::Charts Qt6::Test)
 
 add_executable(window-bench bench/window_bench.cpp)

@@ -4,15 +4,16 @@ set(CMAKE_AUTOMOC ON)
 pitwall_library(pitwall_ui_charts
   SOURCES
     charts/chart_image.cpp charts/chart_item.cpp charts/chart_layout.cpp charts/chart_painter.cpp charts/chart_view.cpp
-    charts/label_placer.cpp charts/lines_layout.cpp charts/live_chart.cpp charts/rows_layout.cpp charts/text_block.cpp
-    theme.cpp
+    charts/label_placer.cpp charts/lines_layout.cpp charts/live_chart.cpp charts/matrix_layout.cpp
+    charts/rows_layout.cpp charts/text_block.cpp theme.cpp
   PUBLIC pitwall_services Qt6::Widgets
   PRIVATE pitwall_resources Qt6::Charts Qt6::Svg)
 set_target_properties(pitwall_ui_charts PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 
 pitwall_library(pitwall_ui
   SOURCES
-    database_thread.cpp imports_dialog.cpp library_client.cpp main_window.cpp message_bar.cpp widgets.cpp
+    database_thread.cpp imports_dialog.cpp library_client.cpp main_window.cpp message_bar.cpp table_import_dialog.cpp
+    widgets.cpp
     nodes/node_dialog.cpp nodes/nodes_page.cpp
     runs/desktop_notification.cpp runs/login_prompter.cpp runs/new_run_dialog.cpp runs/recipes_panel.cpp
     runs/run_monitor.cpp runs/runs_client.cpp runs/runs_model.cpp runs/runs_page.cpp

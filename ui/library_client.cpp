@@ -3,6 +3,7 @@
 #include "app/services/library.h"
 #include "app/services/result_ids.h"
 #include "app/services/saved_views.h"
+#include "core/ingest/disk_tree.h"
 #include "core/model/text.h"
 #include "db/edit_store.h"
 #include "db/result_queries.h"
@@ -68,11 +69,12 @@ void LibraryClient::requestImports() {
   queries_.post([this](Database& database) { emit importsListed(listImports(database)); });
 }
 
-void LibraryClient::importPaths(std::vector<std::string> paths, std::string round) {
+void LibraryClient::importPaths(std::vector<std::string> paths, std::string round, std::optional<TableOptions> table) {
   emit importProgressed({});
   const ImportRequest request{
       .paths = std::move(paths),
       .round = std::move(round),
+      .table = std::move(table),
       .stop = importStop_.get_token(),
       .onProgress = [this](const ImportProgress& progress) { emit importProgressed(progress); }};
   imports_.post([this, request](Database& database) {
@@ -80,6 +82,29 @@ void LibraryClient::importPaths(std::vector<std::string> paths, std::string roun
       loadIfChanged(reader);
       emit importFinished(report);
     });
+  });
+}
+
+void LibraryClient::previewTable(std::string file, std::optional<TableOptions> options) {
+  queries_.post([this, file = std::move(file), options = std::move(options)](Database& database) {
+    const TableOptions chosen =
+        options ? *options : TableOptions::fromTexts(loadSources(database)[storedPath(file)].tableOptions);
+    Diagnostics diagnostics;
+    const auto text = readOrReport(file, diagnostics, [&file] { return DiskTree().text(file); });
+    emit tablePreviewed(file, chosen,
+                        text ? pitwall::previewTable(*text, file, chosen) : TablePreview{.diagnostics = diagnostics});
+  });
+}
+
+void LibraryClient::keepPastedTable(std::string text) {
+  queries_.post(
+      [this, text = std::move(text)](Database&) { emit tableKept(pitwall::keepPastedTable(databasePath_, text)); });
+}
+
+void LibraryClient::attachTopology(std::string file, System system) {
+  change([this, file = std::move(file), system = std::move(system)](Database& database) {
+    storeCorrections(database, {system.key}, topologyIn(file, system));
+    emit topologyAttached();
   });
 }
 

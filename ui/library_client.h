@@ -6,6 +6,7 @@
 
 #include "app/services/explorer.h"
 #include "app/services/importer.h"
+#include "app/services/tables.h"
 #include "core/model/result.h"
 #include "db/import_store.h"
 #include "ui/database_thread.h"
@@ -30,7 +31,11 @@ class LibraryClient : public QObject {
 
   void requestImports();
 
-  void importPaths(std::vector<std::string> paths, std::string round);
+  void importPaths(std::vector<std::string> paths, std::string round, std::optional<TableOptions> table = {});
+  /// Without options, by those that it was last imported with.
+  void previewTable(std::string file, std::optional<TableOptions> options);
+  void keepPastedTable(std::string text);
+  void attachTopology(std::string file, System system);
   void cancelImports();
   void removeImport(std::string path);
   void importResultIds(std::string file);
@@ -47,6 +52,10 @@ class LibraryClient : public QObject {
   void viewLoaded(const pitwall::View& view);
   void viewsListed(const std::vector<std::string>& names);
   void importsListed(const std::vector<pitwall::ImportSummary>& imports);
+  void tablePreviewed(const std::string& file, const pitwall::TableOptions& options,
+                      const pitwall::TablePreview& preview);
+  void tableKept(const std::string& file);
+  void topologyAttached();
   void importProgressed(const pitwall::ImportProgress& progress);
   /// Comes after the resultsLoaded that holds its results.
   void importFinished(const pitwall::ImportReport& report);

@@ -1,6 +1,7 @@
 #include "ui/main_window.h"
 
 #include <QActionGroup>
+#include <QClipboard>
 #include <QDropEvent>
 #include <QGuiApplication>
 #include <QLineEdit>
@@ -16,6 +17,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/ingest/file_roles.h"
 #include "core/rules/round.h"
 #include "ui/explore/explore_page.h"
 #include "ui/explore/saved_views_menu.h"
@@ -26,6 +28,7 @@
 #include "ui/qt_text.h"
 #include "ui/runs/desktop_notification.h"
 #include "ui/runs/runs_page.h"
+#include "ui/table_import_dialog.h"
 #include "ui/theme.h"
 #include "ui/widgets.h"
 
@@ -80,10 +83,12 @@ void MainWindow::createFileMenu() {
   });
   importFolder_->setObjectName("importFolder");
   importFolder_->setIconText(tr("Import…"));
-  file->addAction(tr("Import &logs or archives…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, this, [this] {
-    chooseFiles(tr("Import logs or archives"), QFileDialog::ExistingFiles,
+  file->addAction(tr("Import &logs, archives or tables…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, this, [this] {
+    chooseFiles(tr("Import logs, archives or tables"), QFileDialog::ExistingFiles,
                 [this](const QStringList& paths) { importPaths(paths); });
   });
+  file->addAction(tr("Pas&te a table…"), Qt::CTRL | Qt::SHIFT | Qt::Key_V, this, &MainWindow::pasteTable)
+      ->setObjectName("pasteTable");
   file->addAction(tr("Import folder &as a round…"), this,
                   [this] {
                     chooseFiles(tr("Import a folder of logs"), QFileDialog::Directory,
@@ -181,6 +186,7 @@ void MainWindow::connectClients() {
   connect(&library_, &LibraryClient::reported, messages_, &MessageBar::showReport);
   connect(&library_, &LibraryClient::importProgressed, messages_, &MessageBar::showProgress);
   connect(&library_, &LibraryClient::importFinished, this, &MainWindow::showImport);
+  connect(&library_, &LibraryClient::tableKept, this, &MainWindow::previewTable);
   connect(messages_, &MessageBar::cancelRequested, &library_, &LibraryClient::cancelImports);
   // Not before, so that it is the library that creates a new database and knows to load the catalogue.
   connect(&library_, &LibraryClient::resultsLoaded, &runs_, &RunsClient::follow);
@@ -240,20 +246,27 @@ void MainWindow::askForRound(const QStringList& paths) {
 
 void MainWindow::importPaths(const QStringList& paths, const std::string& round) {
   std::vector<std::string> files;
-  std::ranges::transform(paths, std::back_inserter(files), filePathOf);
-  library_.importPaths(std::move(files), round);
+  for (const QString& path : paths) {
+    const std::string file = filePathOf(path);
+    isTableName(file) ? previewTable(file) : files.push_back(file);
+  }
+  if (!files.empty()) library_.importPaths(std::move(files), round);
+}
+
+void MainWindow::previewTable(const std::string& file) { (new TableImportDialog(library_, file, this))->open(); }
+
+void MainWindow::pasteTable() {
+  const QString text = QGuiApplication::clipboard()->text();
+  if (text.trimmed().isEmpty())
+    return messages_->showError(tr("The clipboard holds no text. Copy a table with its header first."));
+  library_.keepPastedTable(text.toStdString());
 }
 
 void MainWindow::showImport(const ImportReport& report) {
   messages_->showReport(qtText(report.summary()), report.diagnostics);
   if (report.results() == 0) return;
   pages_->setCurrentWidget(explore_);
-  const View& current = explore_->view();
-  explore_->setView({.filter = {{{Field::Source, report.importPaths}}},
-                     .baseline = current.baseline,
-                     .columns = current.columns,
-                     .sort = current.sort,
-                     .style = current.style});
+  explore_->showImports(report.importPaths);
 }
 
 }  // namespace pitwall

@@ -42,6 +42,8 @@ class MainWindow : public QMainWindow {
   void chooseFiles(const QString& title, QFileDialog::FileMode mode,
                    const std::function<void(const QStringList&)>& onChosen);
   void importPaths(const QStringList& paths, const std::string& round = "");
+  void previewTable(const std::string& file);
+  void pasteTable();
   void askForRound(const QStringList& paths);
   void showImport(const ImportReport& report);
 

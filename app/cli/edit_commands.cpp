@@ -3,6 +3,7 @@
 
 #include "app/cli/commands.h"
 #include "app/services/result_ids.h"
+#include "app/services/tables.h"
 #include "core/analysis/comparability.h"
 #include "core/ingest/system_builder.h"
 #include "core/model/text.h"
@@ -88,15 +89,20 @@ void addCorrect(CLI::App& app, Session& session) {
       ->add_option("--set", *assignments,
                    "Fields: " + join(allNames<SystemField>(), ", ") + ". An empty value withdraws the correction")
       ->type_name("FIELD=VALUE")
-      ->required()
       ->allow_extra_args(false);
+  auto topology = std::make_shared<std::string>();
+  command->add_option("--topology", *topology, "Attaches the output of nvidia-smi topo -m")->type_name("FILE");
   const CLI::Option* all = command->add_flag("--all", "Allow the filter to match several systems");
-  command->callback([&session, assignments, all, filter = addFilterOptions(*command)] {
-    const Corrections corrections = parseCorrections(*assignments);
+  command->callback([&session, assignments, topology, all, filter = addFilterOptions(*command)] {
+    if (assignments->empty() && topology->empty()) throw CLI::RequiredError("--set or --topology");
+    Corrections corrections = parseCorrections(*assignments);
     std::set<std::string> systems;
     const std::vector<Result> results = resultsToEdit(session, *filter);
     if (all->empty()) requireOneSystem(results, "Narrow it, or add --all to correct them all.");
-    for (const Result& result : results) systems.insert(result.system->key);
+    for (const Result& result : results) {
+      if (systems.insert(result.system->key).second && !topology->empty())
+        corrections.merge(topologyIn(*topology, *result.system));
+    }
     storeCorrections(session.database(), systems, corrections);
     std::cerr << "Corrected " << countOf(systems.size(), "system") << ".\n";
     const bool setsACount =

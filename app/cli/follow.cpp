@@ -29,11 +29,12 @@ void printOutcome(Session& session, const Launch& launch) {
                         nameOf(launch.status.state)),
             launch.status.message},
            " ");
-  for (const Result& result : launch.result ? listResults(session.database()) : std::vector<Result>()) {
-    if (result.id == launch.result)
-      text += fmt::format(" Result {}: {}{}.", result.id,
-                          join({formatScore(result), caveatOf(result), workloadTitle(result, true)}, ", "),
-                          launch.device.empty() ? "" : " on " + launch.device);
+  for (const Result& result : launch.result ? listResults(session.database(), launch.folder) : std::vector<Result>()) {
+    text += fmt::format(" Result {}: {}{}.", result.id,
+                        join({formatScore(result), caveatOf(result), workloadTitle(result, true),
+                              launch.spec.settings.contains("nvlink") ? linkLabel(*result.system) : ""},
+                             ", "),
+                        launch.device.empty() ? "" : " on " + launch.device);
   }
   const bool succeeded = launch.status.state == RunState::Succeeded;
   (succeeded ? std::cout : std::cerr) << printable(text) << '\n';
@@ -61,8 +62,8 @@ class RunPrinter {
                  : fmt::format("warning: {} cannot be reached from here. That does not stop the run. Trying again. {}",
                                problem->first, problem->second));
     if (::isatty(STDERR_FILENO) == 0 || hasEnded(launch.status.state)) return;
-    tellOnce(message_, launch.stepsDone == 0 && !launch.device.empty() ? "Warming up on " + launch.device + "."
-                                                                       : launch.status.message);
+    tellOnce(message_, launch.stepsDone == 0 && launch.plannedSteps ? "Warming up on " + launch.device + "."
+                                                                    : launch.status.message);
   }
 
  private:

@@ -6,7 +6,9 @@
 #include "app/cli/commands.h"
 #include "app/services/importer.h"
 #include "app/services/library.h"
+#include "app/services/tables.h"
 #include "core/catalog/catalog.h"
+#include "core/ingest/disk_tree.h"
 #include "core/model/text.h"
 #include "core/rules/round.h"
 #include "core/table/output_table.h"
@@ -15,17 +17,85 @@
 namespace pitwall {
 namespace {
 
+TableOptions& tableOptionsOf(ImportRequest& request) {
+  return request.table ? *request.table : request.table.emplace();
+}
+
+void addTableOptions(CLI::App& command, const std::shared_ptr<ImportRequest>& request) {
+  CLI::App* group = command.add_option_group("Tables of figures");
+  group->add_flag_callback(
+      "--table", [request] { tableOptionsOf(*request); },
+      "Read the files as tables whatever their names, and forget earlier choices");
+  const auto takeColumns = [request](const std::vector<std::string>& assignments) {
+    for (const std::string& assignment : assignments) {
+      const std::size_t equals = assignment.rfind('=');
+      const auto role = enumNamed<ColumnRole>(lowercase(assignment.substr(equals + 1)));
+      if (!role || equals == std::string::npos)
+        throw CLI::ValidationError("--column",
+                                   "write HEADING=ROLE, with a role from " + join(allNames<ColumnRole>(), ", "));
+      tableOptionsOf(*request).roles[assignment.substr(0, equals)] = *role;
+    }
+  };
+  group
+      ->add_option_function<std::vector<std::string>>("--column", takeColumns,
+                                                      "Roles: " + join(allNames<ColumnRole>(), ", "))
+      ->type_name("HEADING=ROLE")
+      ->allow_extra_args(false);
+  group->add_option_function<std::string>(
+      "--unit", [request](const std::string& unit) { tableOptionsOf(*request).unit = unit; },
+      "Of the value, such as images/s, min or ms");
+  group
+      ->add_option_function<std::string>(
+          "--decimal",
+          [request](const std::string& mark) { tableOptionsOf(*request).decimal = *enumNamed<DecimalMark>(mark); },
+          "The decimal mark, where the numbers do not settle it")
+      ->check(CLI::IsMember(allNames<DecimalMark>()));
+}
+
+std::string textOfInput() {
+  return readAll(decodedText([](std::span<char> buffer) { return std::fread(buffer.data(), 1, buffer.size(), stdin); }),
+                 limits::descriptionBytes);
+}
+
+/// Returns whether each would give results.
+bool printPreviews(const ImportRequest& request) {
+  bool allGive = true;
+  for (const std::string& path : request.paths) {
+    Diagnostics diagnostics;
+    const auto text =
+        readOrReport(path, diagnostics, [&path] { return path == "-" ? textOfInput() : DiskTree().text(path); });
+    const TablePreview preview = text ? previewTable(*text, path, request.table.value_or(TableOptions()))
+                                      : TablePreview{.diagnostics = diagnostics};
+    std::cout << tableText(preview.columns, OutputFormat::Table);
+    if (!preview.results.rows.empty()) std::cout << '\n' << tableText(preview.results, OutputFormat::Table);
+    printDiagnostics(preview.diagnostics);
+    allGive = allGive && !preview.results.rows.empty();
+  }
+  return allGive;
+}
+
 void addImport(CLI::App& app, Session& session) {
-  CLI::App* command = addCommand(app, "import", "Import MLPerf Training logs from files, folders and archives",
-                                 "training_results_v1.0/Dell");
+  CLI::App* command =
+      addCommand(app, "import", "Import MLPerf logs, nccl-tests, fio or a table, from files, folders and archives",
+                 "training_results_v1.0/Dell");
   auto request = std::make_shared<ImportRequest>();
   command
       ->add_option("paths", request->paths,
-                   "Submissions, benchmark folders, loose logs, .gz files, tar or zip archives")
+                   "Submissions, benchmark folders, loose logs, .gz files, tar or zip archives, or CSV and TSV files; "
+                   "- takes a table from standard input")
       ->required();
   command->add_option("--round", request->round, "The round of the logs, such as 1.0, where their path does not say")
       ->check([](const std::string& text) { return canonicalRound(text) ? "" : "a round looks like 1.0"; });
-  command->callback([&session, request] {
+  addTableOptions(*command, request);
+  const CLI::Option* preview = command->add_flag("--preview", "Show how a table would be read, and import nothing");
+  command->callback([&session, request, preview] {
+    if (preview->count() > 0) {
+      session.exitStatus = printPreviews(*request) ? 0 : 1;
+      return;
+    }
+    for (std::string& path : request->paths) {
+      if (path == "-") path = keepPastedTable(session.database().path(), textOfInput());
+    }
     request->round = canonicalRound(request->round).value_or("");
     const bool onTerminal = ::isatty(STDERR_FILENO) != 0;
     if (onTerminal) {

@@ -24,7 +24,8 @@ std::string fieldNames(const Fields& fields, Name name) {
 }
 
 Cell verdictText(const Result& result, Check (*check)(const Result&)) {
-  const std::optional<bool> passed = result.origin != Origin::NonMlperf ? check(result).passed : std::nullopt;
+  const std::optional<bool> passed =
+      result.origin != Origin::NonMlperf && result.suite == Suite::Training ? check(result).passed : std::nullopt;
   return !passed ? "" : *passed ? "pass" : "fail";
 }
 
@@ -79,6 +80,26 @@ const std::vector<ResultColumn>& resultColumns() {
   return columns;
 }
 
+/// They follow those above, so that a new column of either kind belongs at the end of these.
+constexpr std::array readingColumns{
+    reading::throughput,  reading::latency,           reading::percentile, reading::latencyBound,
+    reading::meanLatency, "latency_p50_ms",           "latency_p90_ms",    "latency_p95_ms",
+    "latency_p99_ms",     reading::firstToken,        reading::perToken,   reading::accuracy,
+    reading::watts,       reading::queryEnergy,       reading::ranks,      reading::averageBusBandwidth,
+    reading::readBytes,   reading::writtenBytes,      reading::readIops,   reading::writeIops,
+    reading::dataShare,   reading::communicationShare};
+
+/// On a terminal, a scenario stands beside its benchmark.
+OutputTable withScenarios(OutputTable table, const std::vector<Result>& results) {
+  const auto column = std::ranges::find(table.columns, "benchmark") - table.columns.begin();
+  for (std::size_t row = 0; row < results.size(); ++row)
+    table.rows[row][column] =
+        join({results[row].benchmark, results[row].origin == Origin::NonMlperf ? "" : results[row].preset,
+              results[row].scenario},
+             " ");
+  return table;
+}
+
 }  // namespace
 
 OutputTable resultTable(const std::vector<Result>& results, OutputFormat format) {
@@ -88,6 +109,12 @@ OutputTable resultTable(const std::vector<Result>& results, OutputFormat format)
     if (!isDataFormat(format) && !column.onTerminal) continue;
     table.columns.emplace_back(column.name);
     for (std::size_t row = 0; row < results.size(); ++row) table.rows[row].push_back(column.cell(results[row]));
+  }
+  if (!isDataFormat(format)) return withScenarios(std::move(table), results);
+  for (const char* name : readingColumns) {
+    table.columns.emplace_back(name);
+    for (std::size_t row = 0; row < results.size(); ++row)
+      table.rows[row].emplace_back(readingOf(results[row].readings, name));
   }
   return table;
 }

@@ -25,7 +25,7 @@ struct RunArguments {
   std::vector<std::string> sweep;
   Study study = Study::Strong;
   std::string recipeFile;
-  std::string mode = "train";
+
   bool detach = false;
 };
 
@@ -36,8 +36,11 @@ void addSettings(CLI::App& command, const std::shared_ptr<RunArguments>& argumen
   };
   const std::int64_t count = 0;
   const std::string text;
-  add(text, "--preset", "preset", "full; tiny, for trying things out; fashion for resnet50, and base for bert");
-  add(count, "--steps", "steps", "Timed steps; by default 10 on a CPU and 100 on a GPU");
+  add(text, "--preset", "preset",
+      "full; tiny, for trying things out; fashion for resnet50, base for bert, and bandwidth or iops for fio");
+  add(count, "--steps", "steps",
+      "Timed steps; by default 10 on a CPU and 100 on a GPU. For a collective, rounds at each size; for inference, "
+      "batches or queries");
   add(count, "--warmup", "warmup_steps", "Steps before those; by default 2 on a CPU and 10 on a GPU");
   CLI::Option* batch =
       add(count, "--batch", "batch", "Per rank; by default one that suits the workload and the device");
@@ -63,7 +66,9 @@ void addEngineSettings(CLI::App& command, const std::shared_ptr<RunArguments>& a
     std::string flag = "--" + name;
     std::ranges::replace(flag, '_', '-');
     const std::string help =
-        join({std::string(setting.help), setting.workload.empty() ? "" : fmt::format("({})", setting.workload)}, " ");
+        join({std::string(setting.help),
+              setting.workloads.empty() ? "" : "(" + join(split(setting.workloads, ' '), ", ") + ")"},
+             " ");
     const auto take = [arguments, name](const auto& value) { arguments->settings[name] = value; };
     CLI::Option* option = setting.kind == Switch
                               ? command.add_flag_function(
@@ -72,7 +77,7 @@ void addEngineSettings(CLI::App& command, const std::shared_ptr<RunArguments>& a
                                     ->type_name(setting.kind == Choice ? join(split(setting.choices, ' '), "|")
                                                 : setting.kind == Path ? "PATH"
                                                                        : "NUMBER");
-    option->group("The engine's settings");
+    option->group("Settings of " + join(split(setting.scope, ' '), ", ") + " runs");
   }
 }
 
@@ -171,7 +176,7 @@ void addRun(CLI::App& app, Session& session) {
       addEnumOption(*command, "--scaling-study", arguments->study, "Sweeps over 1, 2, 4, ... and all of the nodes");
   command->add_option("--save-recipe", arguments->recipeFile, "Write the settings to a .toml file, and run nothing")
       ->type_name("FILE");
-  command->add_option("--mode", arguments->mode, "The engine only trains")->check(CLI::IsMember({"train"}));
+
   command->add_flag("--detach", arguments->detach, "Print the run's id and return");
   command->callback([&session, arguments, study] {
     const Recipe recipe = recipeOf(*arguments, study->count() > 0);
@@ -202,7 +207,8 @@ void addRuns(CLI::App& app, Session& session) {
       }
       table.rows.push_back(
           {run.id, spec.workload, nameOf(run.status.state), spec.isCommand() ? "" : spec.preset,
-           spec.isCommand() ? "" : spec.precision, run.device, spec.isCommand() ? Count() : Count(run.stepsDone),
+           spec.needsWorker() ? spec.precision : "", run.device,
+           spec.kind() == RunKind::Training ? Count(run.stepsDone) : Count(),
            run.plannedSteps ? run.plannedSteps : spec.steps, formatUtc(run.createdMs), run.result, run.status.message,
            run.folder, Cell(join(spec.nodesUsed(), " ")).shownAs(describePlace(spec)), run.sweep, run.label,
            Count(run.status.finished), run.status.repeats > 0 ? Count(run.status.repeats) : spec.repeats,

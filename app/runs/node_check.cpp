@@ -110,7 +110,7 @@ class NodeCheck {
       report_({profile_.name, "Engine", Verdict::Checking, text});
     };
     const Message machine = node_.request({{"type", "describe"}}, progress);
-    const EngineSetup setup = node_.prepareEngine(false, progress);
+    const EngineSetup setup = node_.prepareEngine(true, progress);
     const std::string worker = setup.worker.empty() ? (programFolder() / "pitwall-worker").string() : setup.worker;
     // A compute node's container command may not work on its login node.
     const bool canTry = !profile_.slurm || setup.prefix.empty();

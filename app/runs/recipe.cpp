@@ -91,7 +91,11 @@ std::vector<Launch> runsOf(const Recipe& recipe) {
       }
     }
   }
-  for (const Launch& run : runs) validate(run.spec);
+  for (Launch& run : runs) {
+    validate(run.spec);
+    // With a label it is a sweep, whose results get a tag and a chart.
+    if (run.label.empty() && run.spec.comparesNvLink()) run.label = "NVLink on and off";
+  }
   return runs;
 }
 
@@ -112,7 +116,7 @@ Recipe scalingStudyOf(Recipe recipe, Study study) {
   const std::int64_t perNode = spec.ranksPerNode.value_or(1);
   if (study == Study::Weak && spec.globalBatch)
     throw Error("A weak study grows the global batch.", "Give the batch of each rank instead.");
-  if (study == Study::Strong && !spec.globalBatch && !spec.isCommand()) {
+  if (study == Study::Strong && !spec.globalBatch && spec.kind() == RunKind::Training) {
     // About what one node would take alone, and such that every size shares it evenly.
     const std::int64_t usualBatch = spec.preset == "fashion" ? 128 : spec.workload == "bert" ? 8 : 32;
     const std::int64_t perRank = std::exchange(spec.batch, std::nullopt).value_or(usualBatch);
@@ -125,12 +129,15 @@ std::string describeSpec(const RunSpec& spec) {
   constexpr std::size_t longestCommand = 40;
   if (spec.isCommand())
     return printable(spec.command.substr(0, longestCommand)) + (spec.command.size() > longestCommand ? "…" : "");
-  return join(
-      {spec.workload, spec.preset == "full" ? "" : spec.preset, spec.batch ? fmt::format("batch {}", *spec.batch) : "",
-       spec.globalBatch ? fmt::format("global batch {}", *spec.globalBatch) : "", spec.precision,
-       spec.timesToTrain() ? "time to train" : "",
-       spec.settings.contains("data") || spec.preset == "fashion" ? "" : "synthetic data"},
-      ", ");
+  const bool hasModel = spec.kind() == RunKind::Training || spec.kind() == RunKind::Inference;
+  return join({spec.workload, spec.preset == "full" ? "" : spec.preset,
+               spec.kind() == RunKind::Inference ? scenarioOf(spec) : "",
+               spec.batch ? fmt::format("batch {}", *spec.batch) : "",
+               spec.globalBatch ? fmt::format("global batch {}", *spec.globalBatch) : "",
+               spec.needsWorker() ? spec.precision : "", spec.timesToTrain() ? "time to train" : "",
+               !hasModel || spec.settings.contains("data") || spec.preset == "fashion" ? "" : "synthetic data",
+               spec.setting("nvlink") == "off" ? "NVLink off" : ""},
+              ", ");
 }
 
 std::string describePlace(const RunSpec& spec) {

@@ -6,49 +6,18 @@
 #include <fstream>
 
 #include "app/runs/run_starter.h"
+#include "app/runs/run_system.h"
 #include "app/services/importer.h"
 #include "core/formats/live_log.h"
 #include "core/ingest/file_tree.h"
 #include "core/model/text.h"
 #include "core/posix/files.h"
+#include "core/run/log_keys.h"
 #include "db/edit_store.h"
 #include "db/result_queries.h"
 
 namespace pitwall {
 namespace {
-
-constexpr const char* unlikeNodes = "The nodes differ from each other, and the system's description is the first's.";
-
-TextMap descriptionOfNode(const RunFolder& folder, int node) {
-  const auto json = nlohmann::json::parse(readFile(folder.system(node)).value_or(""), nullptr, false);
-  return json.is_object() ? json.get<TextMap>() : TextMap();
-}
-
-TextMap systemOf(const Launch& launch) {
-  const RunFolder folder(launch.folder);
-  const std::int64_t nodes = launch.spec.nodeTotal();
-  TextMap system = descriptionOfNode(folder, 0);
-  // The engine logs what it used. A command is taken to use all that its nodes have.
-  system["accelerators_per_node"] = system["accelerators_installed"];
-  system["accelerator_model_name"] = system["accelerator_installed_model"];
-  for (int node = 1; node < nodes; ++node) {
-    TextMap other = descriptionOfNode(folder, node);
-    const auto differs = [&](const char* field) {
-      if (other.empty() || other[field] == system[field]) return false;
-      system["hw_notes"] = unlikeNodes;
-      return true;
-    };
-    differs("host_processor_model_name");
-    if (differs("accelerators_installed")) system["accelerators_per_node"].clear();
-    if (differs("accelerator_installed_model")) system["accelerator_model_name"] = mixedAccelerators;
-  }
-  const std::string first = launch.spec.nodesUsed().front();
-  if (first != localNode) system["system_name"] = first;
-  if (nodes > 1) system["system_name"] += fmt::format(" x{}", nodes);
-  system["number_of_nodes"] = std::to_string(nodes);
-  std::erase_if(system, [](const auto& field) { return field.second.empty(); });
-  return system;
-}
 
 bool holdsRecords(const std::filesystem::path& file) {
   std::ifstream log(file);
@@ -59,15 +28,12 @@ bool holdsRecords(const std::filesystem::path& file) {
 }
 
 /// Joins the outputs of the ranks that logged. Returns whether any did.
-bool writeResultLog(const Launch& launch, int repeat) {
-  const RunFolder folder(launch.folder);
-  const std::filesystem::path result = folder.path() / fmt::format("result_{}.txt", repeat);
+bool writeResultLog(const Launch& launch, int repeat, const std::filesystem::path& result) {
   if (exists(result)) return true;
+  const RunFolder folder(launch.folder);
   const std::filesystem::path partial = folder.path() / fmt::format(".result.{}", ::getpid());
   std::ofstream joined;
-  for (std::int64_t rank = 0; rank < launch.spec.rankTotal(); ++rank) {
-    const std::filesystem::path output =
-        folder.output(static_cast<int>(rank / launch.spec.ranksPerNode.value_or(1)), rank, repeat);
+  for (const std::filesystem::path& output : folder.outputs(launch.spec, repeat)) {
     if (!holdsRecords(output)) continue;
     if (!joined.is_open()) joined.open(partial, std::ios::binary);
     if (!(joined << std::ifstream(output, std::ios::binary).rdbuf() << '\n' << std::flush))
@@ -75,6 +41,32 @@ bool writeResultLog(const Launch& launch, int repeat) {
   }
   if (joined.is_open()) rename(partial, result);
   return joined.is_open();
+}
+
+/// Returns the folders that then hold a result: the run's own, or one for each side of a comparison.
+std::vector<std::string> writeResultFolders(Launch& launch) {
+  const int sides = launch.spec.comparesNvLink() ? 2 : 1;
+  std::vector<std::string> folders;
+  std::vector<std::string> remarks;
+  for (int side = 0; side < std::min(sides, launch.status.finished); ++side) {
+    const std::string folder =
+        sides == 1 ? launch.folder : fmt::format("{}/{}", launch.folder, nvLinkSideFolders.at(side));
+    std::filesystem::create_directories(folder);
+    std::vector<int> logged;
+    for (int repeat = side; repeat < launch.status.finished; repeat += sides) {
+      if (writeResultLog(launch, repeat, fmt::format("{}/result_{}.txt", folder, repeat / sides)))
+        logged.push_back(repeat);
+    }
+    if (logged.empty()) continue;
+    const TextMap system = systemOfRun(launch, logged, remarks);
+    if (!std::filesystem::exists(folder + "/system.json"))
+      replaceFile(folder + "/system.json", nlohmann::json(system).dump(1) + "\n");
+    folders.push_back(folder);
+  }
+  for (const std::string& remark : remarks) {
+    if (!contains(launch.status.message, remark)) launch.status.message = join({launch.status.message, remark}, " ");
+  }
+  return folders;
 }
 
 void annotateResults(Database& database, const Launch& launch, const std::vector<Result>& results) {
@@ -92,18 +84,13 @@ void annotateResults(Database& database, const Launch& launch, const std::vector
 
 void importFinishedRepeats(Database& database, Launch& launch) {
   RunStatus& status = launch.status;
-  bool logged = false;
-  for (int repeat = 0; repeat < status.finished; ++repeat) logged = writeResultLog(launch, repeat) || logged;
+  const std::vector<std::string> folders = writeResultFolders(launch);
+  const bool logged = !folders.empty();
   ImportReport report;
   std::vector<Result> results;
   if (logged) {
-    const std::string file = launch.folder + "/system.json";
-    const TextMap system = systemOf(launch);
-    if (!std::filesystem::exists(file)) replaceFile(file, nlohmann::json(system).dump(1) + "\n");
-    if (system.contains("hw_notes")) status.message = join({status.message, unlikeNodes}, " ");
-    report = importPaths(database, {.paths = {launch.folder}, .listedAs = parentOf(launch.folder)});
-    results = listResults(database);
-    std::erase_if(results, [&launch](const Result& result) { return result.path != launch.folder; });
+    report = importPaths(database, {.paths = folders, .listedAs = parentOf(launch.folder)});
+    results = listResults(database, launch.folder);
     annotateResults(database, launch, results);
   }
   if (status.state != RunState::Succeeded) {

@@ -41,13 +41,25 @@ std::vector<std::string> sbatchOptionsFor(const RunSpec& spec, const NodeProfile
   return options;
 }
 
+std::future<Message> askToStop(NodeLinks& links, const NodeProfile& profile, NodeLinks::Use use, const Launch& launch) {
+  return links.on(profile, use, [home = launch.folder](NodeConnection& node) {
+    return node.request({{"type", "stop"}, {"folder", node.folderOfRun(home)}});
+  });
+}
+
+ChartKind chartOfSweep(const Recipe& recipe) {
+  const RunSpec& spec = recipe.spec;
+  if (spec.comparesNvLink()) return ChartKind::Interconnect;
+  if (spec.kind() == RunKind::Collective) return ChartKind::Bandwidth;
+  if (recipe.sweep.size() == 1 && recipe.sweep.front().name == "nodes" && recipe.sweep.front().values.size() > 1)
+    return ChartKind::Scaling;
+  if (spec.kind() == RunKind::Storage) return ChartKind::Storage;
+  if (spec.kind() == RunKind::Inference && scenarioOf(spec) != "Offline") return ChartKind::Latency;
+  return spec.isCommand() || spec.timesToTrain() ? ChartKind::TimeToTrain : ChartKind::Throughput;
+}
+
 View viewOfSweep(const Recipe& recipe, LaunchId sweep) {
-  const bool onlyNodesVary =
-      recipe.sweep.size() == 1 && recipe.sweep.front().name == "nodes" && recipe.sweep.front().values.size() > 1;
-  const ChartKind kind = onlyNodesVary                                           ? ChartKind::Scaling
-                         : recipe.spec.isCommand() || recipe.spec.timesToTrain() ? ChartKind::TimeToTrain
-                                                                                 : ChartKind::Throughput;
-  return {.filter = {{{Field::Tag, {sweepTag(sweep)}}}}, .chart = {.kind = kind}};
+  return {.filter = {{{Field::Tag, {sweepTag(sweep)}}}}, .chart = {.kind = chartOfSweep(recipe)}};
 }
 
 class Starter {
@@ -101,9 +113,9 @@ class Starter {
         progress_ = fmt::format("{}: {}", name, text);
       };
       setups.push_back(links_.on(profile, NodeLinks::Use::ForUser,
-                                 [progress, forCommand = request_.recipe.spec.isCommand()](NodeConnection& node) {
+                                 [progress, needsWorker = request_.recipe.spec.needsWorker()](NodeConnection& node) {
                                    node.forgetFacts();
-                                   EngineSetup setup = node.prepareEngine(forCommand, progress);
+                                   EngineSetup setup = node.prepareEngine(needsWorker, progress);
                                    node.request({{"type", "ping"}}, progress);
                                    return setup;
                                  }));
@@ -152,12 +164,7 @@ class Starter {
       if (stopWasAsked(launch)) stopRun(database_, links_, launch);
       settle(launch, {RunState::Pending, "Starting."});
     } catch (const Error& error) {
-      links_
-          .on(nodes.front(), NodeLinks::Use::Background,
-              [home = launch.folder](NodeConnection& node) {
-                return node.request({{"type", "stop"}, {"folder", node.folderOfRun(home)}});
-              })
-          .wait();
+      askToStop(links_, nodes.front(), NodeLinks::Use::Background, launch).wait();
       settle(launch, {RunState::Failed, error.what()});
     }
   }
@@ -211,12 +218,7 @@ void stopRun(Database& database, NodeLinks& links, const Launch& launch) {
   // Any one node passes it on to the others.
   for (const NodeProfile& profile : nodes) {
     try {
-      links
-          .on(profile, NodeLinks::Use::ForUser,
-              [home = launch.folder](NodeConnection& node) {
-                return node.request({{"type", "stop"}, {"folder", node.folderOfRun(home)}});
-              })
-          .get();
+      askToStop(links, profile, NodeLinks::Use::ForUser, launch).get();
       return;
     } catch (const Error& error) {
       failure = error;

@@ -59,12 +59,6 @@ std::optional<RunTail::Stretch> RunTail::next(const Launch& launch) {
   }
 }
 
-std::string withoutColours(std::string line) {
-  for (std::size_t at = 0; (at = line.find("\x1B[", at)) != std::string::npos;)
-    line.erase(at, std::min(line.find_first_not_of("0123456789;?", at + 2), line.size()) + 1 - at);
-  return line;
-}
-
 int latestRepeatOf(const Launch& launch) {
   const int finished = launch.status.finished;
   return finished > 0 && !exists(RunFolder(launch.folder).output(0, 0, finished)) ? finished - 1 : finished;

@@ -30,9 +30,6 @@ class RunTail {
   std::size_t offset_ = 0;
 };
 
-/// Without a terminal's escape sequences.
-std::string withoutColours(std::string line);
-
 /// The repeat that is going, or that went last.
 int latestRepeatOf(const Launch& launch);
 

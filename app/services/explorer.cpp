@@ -83,7 +83,8 @@ Drawing Explorer::draw(const View& view, Database& database) {
     sortResults(results, view.sort, baseline);
     const bool everyAccelerator = view.table == TableKind::Accelerators && view.filter.isEmpty() && view.picked.empty();
     drawing.table = buildTable(
-        {*view.table, view.chart.limit, view.columns, baseline, view.chart.title, everyAccelerator}, results, source);
+        {*view.table, view.chart.limit, view.columns, baseline, view.chart.title, everyAccelerator, view.chart.compare},
+        results, source);
   } else {
     ChartSurroundings around{.source = &source, .baseline = baseline, .published = [this] { return published(); }};
     if (view.chart.kind == ChartKind::Standing) {

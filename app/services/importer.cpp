@@ -70,7 +70,7 @@ class Importer {
         files.push_back(path);
       }
     }
-    addJobs(discoverFiles(disk_, files), "");
+    addJobs(discoverFiles(disk_, files, request_.table.has_value()), "");
     discovered_ = true;
   }
 
@@ -82,7 +82,11 @@ class Importer {
     for (Source& source : found.sources) {
       const auto [entry, isNew] = jobIndexes_.try_emplace(source.key(), jobs_.size());
       if (isNew) {
-        jobs_.push_back({source.key(), listedAs(source.folder), std::move(source)});
+        const bool isTable = source.kind == Source::Kind::Table;
+        if (const auto known = known_.find(source.key()); isTable)
+          source.table = request_.table.value_or(
+              TableOptions::fromTexts(known == known_.end() ? TextMap() : known->second.tableOptions));
+        jobs_.push_back({source.key(), listedAs(isTable ? source.key() : source.folder), std::move(source)});
       } else {  // Two of the paths overlap, or are parts of one folder.
         Source& earlier = *jobs_[entry->second].source;
         earlier.addLogs(source.logs);
@@ -141,7 +145,8 @@ class Importer {
   void reportBarrenRoots(const std::set<std::string>& fruitful) {
     for (const std::string& root : roots_) {
       const auto below = [&root](const std::string& key) {
-        return isWithin(key, root) || key == parentOf(root) + "/*";
+        return isWithin(key, root) || key == parentOf(root) + "/*" ||
+               (key.ends_with("/performance") && isWithin(root, key));
       };
       if (std::ranges::none_of(fruitful, below)) report(noLogsIn(root));
     }

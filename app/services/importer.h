@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/formats/figure_table.h"
 #include "core/model/diagnostic.h"
 #include "db/database.h"
 
@@ -21,6 +22,8 @@ struct ImportRequest {
   std::vector<std::string> paths;  ///< Files, folders and archives.
   std::string round;               ///< Overrides what the paths say; remembered for later imports of them.
   std::string listedAs;            ///< The import's name in lists, if not the path itself.
+  /// If given, each file is a table whatever its name. Remembered, as the round is.
+  std::optional<TableOptions> table;
   std::stop_token stop;
   std::function<void(const ImportProgress&)> onProgress;  ///< Called on the importing thread, some ten times a second.
 };

@@ -10,6 +10,7 @@
 #include "core/analysis/scoring.h"
 #include "core/ingest/file_tree.h"
 #include "core/model/text.h"
+#include "core/model/topology.h"
 #include "core/rules/names.h"
 
 namespace pitwall {
@@ -44,6 +45,45 @@ ReportSection scoreSection(const Result& result) {
   return section;
 }
 
+std::string readingText(const std::string& name, double value, const ResultDetail& detail) {
+  if (name.ends_with("bytes_per_s")) return formatByteRate(value);
+  if (name.ends_with("_share")) return fmt::format("{:.1f}%", 100 * value);
+  const auto metric = detail.settings.find(accuracyMetricSetting);
+  if (name == reading::accuracy)
+    return fmt::format("{:.5g}{}", value,
+                       metric == detail.settings.end() || metric->second == name ? "" : " (" + metric->second + ")");
+  return value == std::round(value) && value >= 0 && value < 1e15 ? countOf(std::llround(value), "")
+                                                                  : formatFigure(value);
+}
+
+ReportSection readingsSection(const Result& result, const ResultDetail& detail) {
+  static const TextMap titles{{reading::throughput, "Samples/s"},
+                              {reading::latency, "Latency (ms)"},
+                              {reading::percentile, "At the percentile"},
+                              {reading::latencyBound, "Bound (ms)"},
+                              {reading::meanLatency, "Mean (ms)"},
+                              {reading::firstToken, "First token, p99 (ms)"},
+                              {reading::perToken, "Each token, p99 (ms)"},
+                              {reading::watts, "Power (W)"},
+                              {reading::queryEnergy, "Each query (mJ)"},
+                              {reading::averageBusBandwidth, "Average (GB/s)"},
+                              {reading::readBytes, "Read"},
+                              {reading::writtenBytes, "Written"},
+                              {reading::readIops, "Read IOPS"},
+                              {reading::writeIops, "Write IOPS"},
+                              {reading::dataShare, "Waiting for data"},
+                              {reading::computeShare, "Compute"},
+                              {reading::communicationShare, "Communication"}};
+  ReportSection section{"Also measured"};
+  for (const auto& [name, value] : result.readings) {
+    const std::string title = titles.contains(name)           ? titles.at(name)
+                              : name.starts_with("latency_p") ? name.substr(8, name.rfind('_') - 8) + " (ms)"
+                                                              : spaced(name);
+    addItem(section, title, readingText(name, value, detail));
+  }
+  return section;
+}
+
 ReportSection checksSection(const Result& result) {
   ReportSection section{"Checks", {}, std::string(checksDisclaimer)};
   for (const Check& check : checksOf(result)) {
@@ -63,9 +103,10 @@ ReportSection runsSection(const Result& result, const ResultDetail& detail) {
       "Runs", {}, result.path.empty() ? "Import this result's logs to attach them." : "From " + result.path};
   for (std::size_t index = 0; index < result.runs.size(); ++index) {
     const Run& run = result.runs[index];
-    std::vector<std::string> facts{run.value ? formatFigure(*run.value) + " " + result.metric.unit
-                                   : run.outcome == Outcome::Failed ? "did not converge"
-                                                                    : "unfinished",
+    std::vector<std::string> facts{run.value ? formatScore({.metric = result.metric, .value = run.value})
+                                   : run.outcome == Outcome::Failed
+                                       ? (result.suite == Suite::Training ? "did not converge" : "invalid")
+                                       : "unfinished",
                                    nameOf(run.role)};
     if (run.value && result.scalingFactor.value_or(1) != 1)
       facts.insert(facts.begin() + 1, "scaled to " + formatFigure(*run.value * *result.scalingFactor));
@@ -87,7 +128,11 @@ ReportSection systemSection(const System& system) {
   addItem(section, "Id", system.id);
   for (const std::string& name : allNames<SystemField>()) {
     const SystemField field = *enumNamed<SystemField>(name);
-    const std::string text = system.text(field);
+    const auto topology = field == SystemField::Topology ? Topology::parse(system.text(field)) : std::nullopt;
+    if (field == SystemField::Topology && !topology) continue;
+    const std::string text = topology ? fmt::format("NVLink joins {} of {} of GPUs", topology->nvLinkPairs(),
+                                                    countOf(topology->gpuPairs(), "pair"))
+                                      : system.text(field);
     const char* mark = system.corrections.contains(field) ? " (corrected)"
                        : system.inferred.contains(field)  ? " (inferred)"
                                                           : "";
@@ -127,6 +172,7 @@ std::vector<ReportSection> reportOn(const Result& result, const ResultDetail& de
   }
   std::vector<ReportSection> sections{scoreSection(result),
                                       warnings,
+                                      readingsSection(result, detail),
                                       runsSection(result, detail),
                                       checksSection(result),
                                       systemSection(*result.system),

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/catalog/catalog.h"
+#include "core/catalog/published_inference.h"
 #include "core/ingest/archive_tree.h"
 #include "core/ingest/source_reader.h"
 #include "core/model/text.h"
@@ -17,7 +18,8 @@ namespace {
 const std::string& readerStamp() {
   static const std::string stamp =
       join({PITWALL_VERSION, bundledCatalogAbout().digest, stableHash(embeddedFile("rules/training.json")),
-            stableHash(embeddedFile("rules/names.json"))},
+            stableHash(embeddedFile("rules/names.json")), stableHash(embeddedFile("rules/inference.json")),
+            stableHash(embeddedFile("catalog/inference.json"))},
            " ");
   return stamp;
 }
@@ -113,7 +115,10 @@ class JobRunner {
       if (round.empty() && full.result.round.empty() && given != context_.givenRounds.end()) round = given->second;
     }
     if (round != round_) contents = readSource(tree, source, round);
-    for (FullResult& full : contents.results) Catalog::bundled().recognize(full, contents.diagnostics);
+    for (FullResult& full : contents.results) {
+      if (full.result.suite == Suite::Training) Catalog::bundled().recognize(full, contents.diagnostics);
+      if (isPublishedInference(full.result)) full.result.origin = Origin::Verified;
+    }
     report(contents.diagnostics);
     outcome_.foundLogs = outcome_.foundLogs || !contents.results.empty();
     const bool faulty = hasErrors(contents.diagnostics);
@@ -121,6 +126,7 @@ class JobRunner {
     if (contents.results.empty() && (faulty || source.named)) return;
     SourceUpdate update{{source.key(), outcome_.importPath, faulty || round != round_ ? "" : stamp, round},
                         std::nullopt};
+    update.source.tableOptions = source.table.toTexts();
     for (const std::string& log : contents.logs) update.source.logs.push_back(log.substr(source.folder.size() + 1));
     if (!contents.results.empty()) update.results = std::move(contents.results);
     outcome_.updates.push_back(std::move(update));
@@ -153,8 +159,8 @@ bool isWithin(const std::string& path, const std::string& folder) {
 }
 
 Diagnostic noLogsIn(const std::string& path) {
-  return {Severity::Error, path, 0, "No MLPerf training runs were found here.",
-          "Choose a submission, a benchmark's folder, or logs that have :::MLLOG records."};
+  return {Severity::Error, path, 0, "No MLPerf runs, and no output of nccl-tests or fio, were found here.",
+          "Choose a submission, a benchmark's folder or logs. A table is imported by its own name."};
 }
 
 }  // namespace pitwall

@@ -22,7 +22,11 @@ Baseline::Baseline(const ResultIndex& index, ResultId pinned) {
 const Result* Baseline::counterpartOf(const Result& result) const {
   const auto found =
       std::ranges::find_if(members_, [&](const Result* member) { return workloadKey(*member) == workloadKey(result); });
-  return found == members_.end() ? nullptr : *found;
+  if (found != members_.end()) return *found;
+  // Precision is among the things that a rate is compared by.
+  const bool differsInPrecision =
+      !members_.empty() && !result.metric.lowerIsBetter && modelKey(*pinned()) == modelKey(result);
+  return differsInPrecision ? pinned() : nullptr;
 }
 
 std::optional<double> Baseline::ratioOf(const Result& result) const {
@@ -37,7 +41,7 @@ std::string Baseline::ratioText(const Result& result) const {
   const Result& counterpart = *counterpartOf(result);
   if (counterpart.id == result.id) return "baseline";
   const bool known = result.round.empty() == counterpart.round.empty();
-  const bool compares = rulesOf(result.benchmark).areComparable(result.round, counterpart.round);
+  const bool compares = comparesWithRound(result, counterpart.round);
   return formatRatio(*ratio) + (!known ? "× (round unknown)" : compares ? "×" : "× (not comparable)");
 }
 

@@ -6,21 +6,25 @@
 #include <map>
 #include <set>
 
+#include "core/analysis/group_by.h"
 #include "core/model/text.h"
 #include "core/rules/benchmarks.h"
+#include "core/rules/inference.h"
 
 namespace pitwall {
 namespace {
 
-std::string incomparableRounds(const std::string& benchmark, const std::set<std::string>& rounds) {
+std::string incomparableRounds(const ResultRefs& alike) {
+  const std::string benchmark = join({benchmarkTitle(alike.front()->benchmark), alike.front()->scenario}, " ");
+  std::map<std::string, const Result*> rounds;
+  for (const Result* result : alike) rounds.emplace(result->round, result);
   if (rounds.size() > 1 && rounds.contains("")) {
-    return fmt::format("Compatible rounds: a {} result's round is unknown, so it may not be comparable.",
-                       benchmarkTitle(benchmark));
+    return fmt::format("Compatible rounds: a {} result's round is unknown, so it may not be comparable.", benchmark);
   }
-  for (const std::string& round : rounds) {
-    if (rulesOf(benchmark).areComparable(*rounds.begin(), round)) continue;
-    return fmt::format("Compatible rounds: {} results of v{} and v{} are not comparable.", benchmarkTitle(benchmark),
-                       *rounds.begin(), round);
+  for (const auto& [round, result] : rounds) {
+    if (comparesWithRound(*result, rounds.begin()->first)) continue;
+    return fmt::format("Compatible rounds: {} results of v{} and v{} are not comparable.", benchmark,
+                       rounds.begin()->first, round);
   }
   return "";
 }
@@ -29,7 +33,8 @@ std::string incomparableRounds(const std::string& benchmark, const std::set<std:
 
 std::string workloadTitle(const Result& result, bool withBatch) {
   std::string title = printable(benchmarkTitle(result.benchmark));
-  if (result.origin != Origin::NonMlperf) return title;
+  if (result.origin != Origin::NonMlperf) return printable(join({title, result.preset, result.scenario}, " "));
+  title = printable(join({title, result.scenario}, " "));
   const std::string details = join(
       {result.preset == "full" ? "" : result.preset, result.dataset == "synthetic" ? "synthetic data" : result.dataset,
        result.precision, withBatch && result.globalBatch ? fmt::format("batch {}", *result.globalBatch) : ""},
@@ -38,9 +43,12 @@ std::string workloadTitle(const Result& result, bool withBatch) {
 }
 
 std::string modelTitle(const Result& result) {
-  return workloadTitle(
-      {.origin = result.origin, .benchmark = result.benchmark, .preset = result.preset, .dataset = result.dataset},
-      false);
+  return workloadTitle({.origin = result.origin,
+                        .benchmark = result.benchmark,
+                        .scenario = result.scenario,
+                        .preset = result.preset,
+                        .dataset = result.dataset},
+                       false);
 }
 
 std::string systemIdentity(const Result& result) {
@@ -57,18 +65,25 @@ bool isBetter(const Result& result, const Result& other) {
 
 bool haveSameRuns(const Result& a, const Result& b) { return !a.fingerprint.empty() && a.fingerprint == b.fingerprint; }
 
+bool comparesWithRound(const Result& result, const std::string& round) {
+  if (result.suite == Suite::Training) return rulesOf(result.benchmark).areComparable(result.round, round);
+  const std::string& change = inferenceRules().multiStreamIsLatencyFrom;
+  return result.scenario != "MultiStream" || naturalLess(result.round, change) == naturalLess(round, change);
+}
+
 std::vector<std::string> brokenRules(const ResultRefs& results) {
   std::vector<std::string> broken;
-  std::map<std::string, std::set<std::string>> roundsByBenchmark;
-  for (const Result* result : results) {
-    if (result->origin != Origin::NonMlperf) roundsByBenchmark[result->benchmark].insert(result->round);
-  }
+  ResultRefs mlperf;
+  std::ranges::copy_if(results, std::back_inserter(mlperf),
+                       [](const Result* result) { return result->origin != Origin::NonMlperf; });
   const auto anyHas = [&](auto member, auto value) { return std::ranges::count(results, value, member) > 0; };
-  if (!roundsByBenchmark.empty() && anyHas(&Result::origin, Origin::NonMlperf)) {
+  if (!mlperf.empty() && anyHas(&Result::origin, Origin::NonMlperf)) {
     broken.emplace_back("MLPerf against MLPerf only: MLPerf results may not be published beside other measurements.");
   }
-  for (const auto& [benchmark, rounds] : roundsByBenchmark) broken.push_back(incomparableRounds(benchmark, rounds));
-  if (!roundsByBenchmark.empty() && anyHas(&Result::status, Status::Incomplete)) {
+  for (const ResultRefs& alike :
+       groupBy(mlperf, [](const Result& result) { return std::tie(result.suite, result.benchmark, result.scenario); }))
+    broken.push_back(incomparableRounds(alike));
+  if (std::ranges::count(mlperf, Status::Incomplete, &Result::status) > 0) {
     broken.emplace_back("Required runs: a result marked incomplete has too few runs to be an MLPerf score.");
   }
   std::erase(broken, "");

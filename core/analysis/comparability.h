@@ -15,6 +15,11 @@ inline auto workloadKey(const Result& result) {
                   result.metric.unit);
 }
 
+/// The same without the precision, for comparisons that are about it.
+inline auto modelKey(const Result& result) {
+  return std::tie(result.suite, result.benchmark, result.scenario, result.preset, result.dataset, result.metric.unit);
+}
+
 inline auto acceleratorKey(const System& system) {
   return std::tie(system.accelerator.model, system.accelerator.formFactor, system.accelerator.memoryGb);
 }
@@ -36,6 +41,9 @@ bool isBetter(const Result& result, const Result& other);
 
 /// Submitters often enter one set of logs in several rounds or under several names. It is one measurement.
 bool haveSameRuns(const Result& a, const Result& b);
+
+/// Whether a result's benchmark and scenario were scored the same way in another round.
+bool comparesWithRound(const Result& result, const std::string& round);
 
 /// The publishing rules that showing these results side by side would break, each as a sentence that names it.
 std::vector<std::string> brokenRules(const ResultRefs& results);

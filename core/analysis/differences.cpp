@@ -20,8 +20,9 @@ struct DescribedFact {
   Aspect aspect = Aspect::Hardware;
 };
 
-constexpr std::array<DescribedFact, 26> describedFacts{{
-    {"accelerator_interconnect_topology", "Interconnect topology", interconnectTopic},
+constexpr std::array<DescribedFact, 27> describedFacts{{
+    {topologyField, "Interconnect topology", interconnectTopic},
+    {transportField, "NCCL's transports", interconnectTopic},
     {"accelerator_memory_configuration", "Accelerator memory type", "accelerator memory type"},
     {"accelerator_frequency", "Accelerator clock", "accelerator clock"},
     {"accelerator_host_interconnect", "Link to the host", "link to the host"},

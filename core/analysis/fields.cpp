@@ -27,6 +27,7 @@ std::string valueOf(const Result& result, Field field) {
     case Field::Framework: return system.described("framework");
     case Field::System: return system.id;
     case Field::Id: return std::to_string(result.id);
+    case Field::Scenario: return result.scenario;
   }
   return "";
 }

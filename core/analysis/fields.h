@@ -28,13 +28,14 @@ enum class Field {
   Framework,
   System,
   Id,
+  Scenario,
 };
 template <>
 struct EnumNames<Field> {
-  static constexpr std::array<std::string_view, 18> names{
-      "round",        "benchmark", "submitter", "accelerator", "accelerators", "nodes",
-      "interconnect", "division",  "category",  "origin",      "suite",        "precision",
-      "status",       "tag",       "source",    "framework",   "system",       "id"};
+  static constexpr std::array<std::string_view, 19> names{
+      "round",    "benchmark", "submitter", "accelerator", "accelerators", "nodes",  "interconnect",
+      "division", "category",  "origin",    "suite",       "precision",    "status", "tag",
+      "source",   "framework", "system",    "id",          "scenario"};
 };
 
 /// The source of results that came with Pitwall and have no logs attached.

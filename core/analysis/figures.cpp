@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <cmath>
 
 #include "core/model/text.h"
@@ -26,7 +27,39 @@ std::string timeChangeText(double ratio) {
   return fmt::format("{:.{}f}% {} time", std::abs(saved), std::abs(saved) < 0.1 ? 2 : 1, saved < 0 ? "more" : "less");
 }
 
-std::string gainText(double ratio) { return formatRatio(ratio) + "× as fast, " + timeChangeText(ratio); }
+std::string gainText(double ratio, const Metric& metric) {
+  return formatRatio(ratio) + "× as fast, " + (metric.lowerIsBetter ? timeChangeText(ratio) : percentGainText(ratio));
+}
+
+std::string percentGainText(double ratio) {
+  return fmt::format("{}{:.1f}%", ratio < 1 ? "−" : "+", 100 * std::abs(ratio - 1));
+}
+
+std::string formatBytes(double bytes) {
+  constexpr std::array units{"B", "KiB", "MiB", "GiB", "TiB"};
+  std::size_t unit = 0;
+  for (; bytes >= 1023.5 && unit + 1 < units.size(); ++unit) bytes /= 1024;
+  return fmt::format("{:.4g} {}", bytes, units.at(unit));
+}
+
+std::string formatByteRate(double bytesPerSecond) {
+  constexpr std::array units{"B/s", "kB/s", "MB/s", "GB/s", "TB/s"};
+  std::size_t unit = 0;
+  for (; bytesPerSecond >= 999.5 && unit + 1 < units.size(); ++unit) bytesPerSecond /= 1000;
+  return fmt::format("{:.3g} {}", bytesPerSecond, units.at(unit));
+}
+
+std::string formatValue(double value, const Metric& metric) {
+  return metric == Metric::storageBandwidth() ? formatByteRate(value) : formatFigure(value);
+}
+
+bool isOfTraining(const Result& result) {
+  return result.suite == Suite::Training || (result.suite == Suite::Throughput && !result.preset.empty());
+}
+
+std::string asFastText(const Result& result, double ratio) {
+  return (isOfTraining(result) ? "trains " : "runs ") + formatRatio(ratio) + "× as fast";
+}
 
 std::string caveatOf(const Result& result) {
   return join({result.origin == Origin::Unverified ? "unverified" : "",
@@ -35,7 +68,9 @@ std::string caveatOf(const Result& result) {
 }
 
 std::string formatScore(const Result& result) {
-  return result.value ? formatFigure(*result.value) + " " + result.metric.unit : "no score";
+  if (!result.value) return "no score";
+  return formatValue(*result.value, result.metric) +
+         (result.metric == Metric::storageBandwidth() ? "" : " " + result.metric.unit);
 }
 
 std::string hardwareSummary(const System& system) {
@@ -54,7 +89,7 @@ std::string systemTitle(const Result& result) {
 std::string roundLabel(const Result& result) { return result.round.empty() ? "" : "v" + result.round; }
 
 std::string suiteTitle(const Result& result, bool withRound) {
-  if (result.origin == Origin::NonMlperf) return "Pitwall " + nameOf(result.suite) + " run";
+  if (result.origin == Origin::NonMlperf) return "Not an MLPerf benchmark";
   return join({"MLPerf®", capitalized(nameOf(result.suite)), withRound ? roundLabel(result) : ""}, " ");
 }
 

@@ -17,7 +17,22 @@ std::string formatRatio(double ratio);
 std::string timeChangeText(double ratio);
 
 /// "1.106× as fast, 9.6% less time": both readings of "faster", since readers confuse them.
-std::string gainText(double ratio);
+/// For a rate, "1.423× as fast, +42.3%".
+std::string gainText(double ratio, const Metric& metric = Metric::timeToTrain());
+/// "+42.3%"
+std::string percentGainText(double ratio);
+
+/// "4 KiB", in powers of two.
+std::string formatBytes(double bytes);
+/// "697 MB/s", in powers of ten.
+std::string formatByteRate(double bytesPerSecond);
+/// A figure in the metric's unit, which it names only where it scales it.
+std::string formatValue(double value, const Metric& metric);
+
+/// A time to train, or the throughput of the engine's training.
+bool isOfTraining(const Result& result);
+/// "trains 1.90× as fast", or "runs 1.90× as fast".
+std::string asFastText(const Result& result, double ratio);
 
 /// "unverified", "incomplete", both or neither: what must stand beside a published score.
 std::string caveatOf(const Result& result);
@@ -34,7 +49,7 @@ std::string systemTitle(const Result& result);
 /// "v1.0"; empty if the round is unknown.
 std::string roundLabel(const Result& result);
 
-/// "MLPerf® Training v1.0", or "Pitwall throughput run".
+/// "MLPerf® Training v1.0", or "Not an MLPerf benchmark".
 std::string suiteTitle(const Result& result, bool withRound = true);
 
 /// "PCIe", or "PCIe (inferred)".

@@ -12,8 +12,9 @@
 namespace pitwall {
 namespace {
 
-/// Roughly how much of a gain a difference in each of a Side's traits could explain.
-constexpr std::array traitWeights{8, 8, 8, 4, 4, 2, 2, 2, 1, 1};
+/// Roughly how much of a gain a difference in each of a Side's traits could explain. The last keeps the two sides
+/// of one experiment together.
+constexpr std::array traitWeights{8, 8, 8, 4, 4, 2, 2, 2, 1, 1, 1};
 /// Each NVLink result is tried against this many PCIe results on either side of its place in the order of traits.
 /// That is all of them in any published round, and it keeps the cost linear in a database of any size.
 constexpr std::ptrdiff_t neighboursTried = 24;
@@ -31,7 +32,8 @@ struct Side {
               hash(squashed(system.described("framework"))),
               static_cast<std::size_t>(of.globalBatch.value_or(0)),
               hash(squashed(system.described("host_memory_capacity"))),
-              hash(system.platform)};
+              hash(system.platform),
+              hash(of.path.substr(0, of.origin == Origin::NonMlperf ? of.path.rfind('/') : 0))};
   }
 
   int distanceTo(const Side& other) const {
@@ -53,7 +55,9 @@ struct Candidate {
 
 // SXM modules always have NVLink; a description that says PCIe means the link to the host.
 bool isOverPcie(const Result* result) {
-  return result->system->interconnect == Interconnect::Pcie && result->system->accelerator.formFactor != "SXM";
+  const System& system = *result->system;
+  return system.interconnect == Interconnect::HostMemory ||
+         (system.interconnect == Interconnect::Pcie && system.accelerator.formFactor != "SXM");
 }
 
 bool canBePaired(const Result* result) {

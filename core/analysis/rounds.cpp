@@ -17,7 +17,7 @@ bool addRoundSeries(const ResultRefs& members, Track track, bool joinedByHardwar
   std::vector<ResultRefs> rounds = groupBy(members, [](const Result& result) { return std::tie(result.round); });
   std::ranges::sort(rounds, naturalLess,
                     [](const ResultRefs& round) -> const std::string& { return round.front()->round; });
-  const BenchmarkRules& rules = rulesOf(members.front()->benchmark);
+
   const std::size_t before = found.size();
   RoundSeries series{.joinedByHardware = joinedByHardware};
   const auto finish = [&] {
@@ -33,7 +33,7 @@ bool addRoundSeries(const ResultRefs& members, Track track, bool joinedByHardwar
     } else {
       round = {std::ranges::min(round, better)};
     }
-    if (first != nullptr && !rules.areComparable(first->round, round.front()->round)) {
+    if (first != nullptr && !comparesWithRound(*first, round.front()->round)) {
       first = previous = nullptr;
       if (track != Track::Picked) finish();
     }

@@ -20,7 +20,8 @@ std::int64_t sizeOf(const Result& result, SizeUnit wanted) {
 }
 
 ScalingKind kindOfStep(const Result& from, const Result& to) {
-  if (!from.globalBatch || !to.globalBatch || to.globalBatch < from.globalBatch) return ScalingKind::Unknown;
+  if (from.suite == Suite::Inference || !from.globalBatch || !to.globalBatch || to.globalBatch < from.globalBatch)
+    return ScalingKind::Unknown;
   return to.globalBatch == from.globalBatch ? ScalingKind::Strong : ScalingKind::Weak;
 }
 

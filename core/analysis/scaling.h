@@ -28,7 +28,11 @@ struct ScalingPoint {
   std::optional<double> sampleAdjustedSpeedUp;
   ScalingKind step = ScalingKind::Unknown;  ///< From the point before, by the logged global batch.
 
-  double efficiency() const { return speedUp / growth; }
+  /// Perfect scaling's speed-up. Bus bandwidth is per rank, and a query is answered by one replica, so both stay level.
+  static double idealFor(const Result& result, double growth) {
+    return result.suite == Suite::Collective || result.metric == Metric::latency() ? 1 : growth;
+  }
+  double efficiency() const { return speedUp / idealFor(*result, growth); }
   /// With efficiency(), the two losses add up to 1. Either is negative where that side gained.
   std::optional<double> lostToThroughput() const;
   std::optional<double> lostToSamples() const;

@@ -56,11 +56,32 @@ void scoreTraining(Result& result, const BenchmarkRules& rules) {
   if (const auto energy = meanOfKept(result.runs, &Run::energyJoules)) result.energyJoules = *energy * factor;
 }
 
+namespace {
+
+std::string explainFigure(const Result& result, bool isMeasured) {
+  if (result.suite == Suite::Storage) return "What fio read and wrote in a second, over all jobs and nodes.";
+  if (result.origin != Origin::NonMlperf)
+    return "The official metric of its scenario and round, as LoadGen logged it." +
+           std::string(result.runs.size() > 1 ? " The worst run counts." : "");
+  if (result.suite == Suite::Collective && result.readings.contains(reading::ranks))
+    return "The highest bus bandwidth at any message size.";
+  if (!isMeasured) return "As the table gives it.";
+  if (result.suite == Suite::Throughput)
+    return "A step's samples divided by the median time of the timed steps, after the warm-up.";
+  if (result.metric.lowerIsBetter) return "LoadGen's early-stopping estimate of the latency.";
+  return result.scenario == "Offline" ? "The samples divided by the time that LoadGen measured for all of them."
+                                      : "The highest throughput that LoadGen found valid within the latency bound.";
+}
+
+}  // namespace
+
 std::string explainScore(const Result& result) {
-  if (result.suite != Suite::Training) {
-    return result.value ? "A step's samples divided by the median time of the timed steps, after the warm-up; with "
-                          "repeats, their median."
-                        : "No figure: the run did not finish.";
+  // Only the engine's runs have times.
+  const bool isMeasured = !result.runs.empty() && result.runs.front().startMs;
+  if (result.suite != Suite::Training || (result.origin == Origin::NonMlperf && !isMeasured)) {
+    if (!result.value) return "No figure: the run did not finish, or see the warnings.";
+    return explainFigure(result, isMeasured) +
+           (isMeasured && result.runs.size() > 1 ? " With repeats, their median." : "");
   }
   const BenchmarkRules& rules = rulesOf(result.benchmark);
   const std::size_t total = result.runs.size();

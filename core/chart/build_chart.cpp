@@ -8,24 +8,55 @@
 #include "core/analysis/comparability.h"
 #include "core/chart/chart_builder.h"
 #include "core/chart/footnote.h"
+#include "core/ingest/file_roles.h"
 #include "core/model/text.h"
 
 namespace pitwall {
 namespace {
 
+/// What a kind of chart needs of a result.
+struct ChartNeed {
+  bool (*isMet)(const Result&);
+  const char* whatOthersLack;
+};
+
+bool hasRate(const Result& result) {
+  return (result.suite == Suite::Throughput || result.suite == Suite::Inference) && !result.metric.lowerIsBetter &&
+         result.metric.unit != "streams";
+}
+
+bool hasLatency(const Result& result) {
+  return readingOf(result.readings, reading::latency) > 0 &&
+         (result.metric.unit.ends_with("/s") || readingOf(result.readings, reading::throughput) > 0);
+}
+
+ChartNeed needOf(ChartKind kind, const ResultRefs& results) {
+  using R = const Result&;
+  switch (kind) {
+    case ChartKind::Throughput: return {hasRate, "with no throughput"};
+    case ChartKind::Latency: return {hasLatency, "with no latency and throughput"};
+    case ChartKind::Bandwidth: return {[](R r) { return r.suite == Suite::Collective; }, "of no collective"};
+    case ChartKind::Storage:
+      return {[](R r) { return r.suite == Suite::Storage || r.readings.contains(reading::readBytes); },
+              "with no figure for storage"};
+    case ChartKind::StepTime:
+      return {[](R r) { return r.readings.contains(reading::dataShare); }, "with no timed steps"};
+    default: break;
+  }
+  if (takesFocus(kind) && std::ranges::count(results, Suite::Training, &Result::suite) == 0)
+    return {[](R) { return true; }, ""};
+  return {[](R r) { return r.suite == Suite::Training; }, "with no time to train"};
+}
+
 ResultRefs plottableOf(const ResultRefs& results, ChartBuilder& builder) {
-  const ChartKind kind = builder.request.kind;
-  const bool ofThroughput = kind == ChartKind::Throughput ||
-                            (kind == ChartKind::Scaling && std::ranges::none_of(results, [](const Result* result) {
-                               return result->suite == Suite::Training;
-                             }));
+  const ChartNeed need = needOf(builder.request.kind, results);
   ResultRefs plottable;
   plottable.reserve(results.size());
   std::size_t others = 0;
   std::size_t unscored = 0;
   std::size_t zeros = 0;
   for (const Result* result : results) {
-    if (result->suite != (ofThroughput ? Suite::Throughput : Suite::Training)) {
+    if (!need.isMet(*result)) {
       ++others;
     } else if (!result->value) {
       ++unscored;
@@ -36,25 +67,28 @@ ResultRefs plottableOf(const ResultRefs& results, ChartBuilder& builder) {
     }
   }
   builder.leaveOut(zeros, "of zero, which has no ratio to another and no place on a log axis");
-  builder.leaveOut(others,
-                   ofThroughput ? "with a time to train and no throughput" : "with a throughput and no time to train");
+  builder.leaveOut(others, need.whatOthersLack);
   builder.leaveOut(unscored, "with no score");
   return plottable;
 }
 
 void buildKind(const ResultRefs& results, ChartBuilder& builder) {
-  constexpr std::array builders{buildTimeToTrain, buildScaling, buildInterconnect, buildRounds,
-                                buildConvergence, buildEnergy,  buildStanding,     buildThroughput};
+  constexpr std::array builders{buildTimeToTrain, buildScaling,  buildInterconnect, buildRounds,  buildConvergence,
+                                buildEnergy,      buildStanding, buildThroughput,   buildLatency, buildBandwidth,
+                                buildStorage,     buildStepTime, buildTopology};
   builders.at(static_cast<std::size_t>(builder.request.kind))(results, builder);
 }
 
 std::string sourceNote(const ResultRefs& drawn) {
-  const auto published = std::ranges::count(drawn, true, &Result::catalogued);
+  const auto published = std::ranges::count_if(
+      drawn, [](const Result* result) { return result->catalogued || result->origin == Origin::Verified; });
+  const std::string own =
+      std::ranges::all_of(drawn, [](const Result* result) { return !isTableName(result->path); }) ? "logs" : "figures";
   const bool corrected =
       std::ranges::any_of(drawn, [](const Result* result) { return !result->system->corrections.empty(); });
   const std::string source = published == std::ssize(drawn) ? "Source: MLCommons"
-                             : published > 0                ? "Sources: MLCommons; the author's logs"
-                                                            : "Source: the author's logs";
+                             : published > 0                ? "Sources: MLCommons; the author's " + own
+                                                            : "Source: the author's " + own;
   return corrected ? "A system's description was corrected by the author. " + source : source;
 }
 
@@ -64,12 +98,24 @@ bool takesFocus(ChartKind kind) {
   return kind == ChartKind::Scaling || kind == ChartKind::Interconnect || kind == ChartKind::Rounds;
 }
 
+ChartKind naturalChartOf(const ResultRefs& results) {
+  for (const ChartKind kind :
+       {ChartKind::TimeToTrain, ChartKind::Bandwidth, ChartKind::Throughput, ChartKind::Latency, ChartKind::Storage}) {
+    const ChartNeed need = needOf(kind, results);
+    const bool allHaveLatency = kind == ChartKind::Throughput &&
+                                std::ranges::all_of(results, [](const Result* result) { return hasLatency(*result); });
+    if (!allHaveLatency && std::ranges::any_of(results, [&need](const Result* result) { return need.isMet(*result); }))
+      return kind;
+  }
+  return ChartKind::TimeToTrain;
+}
+
 ChartSpec buildChart(const ChartRequest& request, const ResultRefs& results, const ChartSurroundings& surroundings) {
   ResultSource complete;
   ChartBuilder builder(request, surroundings, surroundings.source != nullptr ? *surroundings.source : complete);
   ChartSpec& spec = builder.spec;
   // A run that failed to converge is just what a convergence chart is for.
-  const bool needsScores = request.kind != ChartKind::Convergence;
+  const bool needsScores = request.kind != ChartKind::Convergence && request.kind != ChartKind::Topology;
   const ResultRefs plottable = needsScores ? plottableOf(results, builder) : results;
   if (plottable.empty()) {
     spec.whyEmpty = results.empty() ? "No result matches. Loosen the filter."

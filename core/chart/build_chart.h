@@ -23,6 +23,9 @@ struct ChartSurroundings {
 ChartSpec buildChart(const ChartRequest& request, const ResultRefs& results,
                      const ChartSurroundings& surroundings = {});
 
+/// The kind that shows these results best, for one who has not chosen.
+ChartKind naturalChartOf(const ResultRefs& results);
+
 /// Whether a chart of this kind is about a series or pair, which one result can be the focus of.
 bool takesFocus(ChartKind kind);
 

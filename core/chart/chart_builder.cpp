@@ -83,17 +83,22 @@ ChartPoint ChartBuilder::pointOf(const Result& result) {
   ChartPoint point{
       .result = result.id, .value = result.value.value_or(0), .runs = source.withRuns(result).scaledRunValues()};
   std::erase_if(point.runs, [](double run) { return run <= 0; });
-  point.valueText = formatFigure(point.value);
+  point.valueText = formatValue(point.value, result.metric);
   point.detailText = caveatOf(result);
   point.data = DataRow{.label = systemTitle(result), .category = result.benchmark, .y = point.value};
-  point.tooltip = join(
-      {point.data->label, hardwareSummary(*result.system),
-       join({benchmarkTitle(result.benchmark), roundLabel(result), formatScore(result), nameOf(result.origin)}, ", ")},
-      "\n");
+  point.tooltip = join({point.data->label, hardwareSummary(*result.system),
+                        join({benchmarkTitle(result.benchmark), result.scenario, roundLabel(result),
+                              formatScore(result), nameOf(result.origin)},
+                             ", ")},
+                       "\n");
   if (!point.runs.empty()) {
     point.data->range = {point.runs.front(), point.runs.back()};
-    point.tooltip += fmt::format("\n{} from {} to {}", countOf(point.runs.size(), "converged run"),
-                                 formatFigure(point.runs.front()), formatFigure(point.runs.back()));
+    if (result.suite == Suite::Training || point.runs.size() > 1)
+      point.tooltip += fmt::format(
+          "\n{} from {} to {}", countOf(point.runs.size(), result.suite == Suite::Training ? "converged run" : "run"),
+          formatValue(point.runs.front(), result.metric), formatValue(point.runs.back(), result.metric));
+    // A lone run of a test is its score, and would only blot the mark.
+    if (point.runs.size() == 1 && result.suite != Suite::Training) point.runs.clear();
   }
   point.data->columns = {{"unit", csvText(result.metric.unit)},  {"id", result.id > 0 ? std::to_string(result.id) : ""},
                          {"origin", nameOf(result.origin)},      {"status", nameOf(result.status)},
@@ -109,7 +114,7 @@ void ChartBuilder::addRatioToBaseline(const Result& result, ChartPoint& point) {
   point.data->columns.emplace_back("ratio", ratio ? exactText(*ratio) : "");
   if (!ratio) return;
   point.detailText = join({baseline.ratioText(result), point.detailText}, ", ");
-  point.tooltip += "\nAgainst the baseline: " + gainText(*ratio);
+  point.tooltip += "\nAgainst the baseline: " + gainText(*ratio, result.metric);
   alsoCited_.push_back(baseline.counterpartOf(result));
   const Result& pinned = *baseline.pinned();
   spec.reading = fmt::format(
@@ -143,9 +148,15 @@ void ChartBuilder::warnOfAbsentRivals(const std::function<bool(const AbsentResul
                                      countOf(count, "published result"), join(names, ", "), count > 2 ? ", …" : ""));
 }
 
-std::string ChartBuilder::minutesCaption() const {
-  return spec.valueAxis.scale == Scale::Log ? "Minutes to train, log scale; lower is better"
-                                            : "Minutes to train; lower is better";
+std::string metricTitle(const Metric& metric) {
+  if (metric == Metric::timeToTrain()) return "Minutes to train";
+  if (metric == Metric::latency()) return "Latency in ms";
+  return metric == Metric::busBandwidth() ? "Peak bus bandwidth in GB/s" : capitalized(printable(metric.unit));
+}
+
+std::string ChartBuilder::captionOf(const Metric& metric) const {
+  return metricTitle(metric) + (spec.valueAxis.scale == Scale::Log ? ", log scale" : "") +
+         (metric.lowerIsBetter ? "; lower is better" : "; higher is better");
 }
 
 void ChartBuilder::colourByField() {
@@ -241,6 +252,8 @@ void ChartBuilder::fitAxes() {
   if (values.empty()) values = xs = {1};
   for (const ReferenceLine& line : spec.references) {
     for (const auto& [x, value] : line.points) values.push_back(value);
+    if (line.points.size() > 1 && line.points.front().first == line.points.back().first && !rows)
+      xs.push_back(line.points.front().first);
   }
   spec.valueAxis = fittedAxis(spec.valueAxis, values, rows && spec.marks == Marks::Bars);
   // A loss that falls from 0.95 to 0.92 would be a flat line on an axis from zero.

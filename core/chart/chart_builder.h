@@ -35,7 +35,19 @@ class ChartBuilder {
   /// Warns if a result that the catalogue lacks might change a ranking among these.
   void warnOfAbsentRivals(const std::function<bool(const AbsentResult&)>& isRival);
   /// "Minutes to train, log scale; lower is better"
-  std::string minutesCaption() const;
+  std::string captionOf(const Metric& metric) const;
+  /// Drops the groups whose metric is not the first's, since an axis has one unit. Returns how many results went.
+  template <typename Group, typename Members>
+  static std::size_t keepOneMetric(std::vector<Group>& groups, Members members) {
+    std::size_t dropped = 0;
+    if (groups.empty()) return dropped;
+    std::erase_if(groups, [&, metric = members(groups.front()).front()->metric](const Group& group) {
+      const ResultRefs results = members(group);
+      dropped += results.front()->metric == metric ? 0 : results.size();
+      return results.front()->metric != metric;
+    });
+    return dropped;
+  }
   /// Returns the results that the chart is about.
   ResultRefs finish();
 
@@ -68,7 +80,10 @@ SeriesLook lookOf(const Result& result, SeriesStyle style = SeriesStyle::Dots);
 /// Whether an absent result may be of the round, benchmark and size of one of these.
 bool mayBeOfSameSize(const AbsentResult& absent, const ResultRefs& results);
 
-// The kinds. Except for convergence, each gets only results of one suite whose values are positive.
+/// "Minutes to train", "Images/s".
+std::string metricTitle(const Metric& metric);
+
+// The kinds. Except for convergence and topology, each gets only results that it can show, whose values are positive.
 void buildTimeToTrain(const ResultRefs& results, ChartBuilder& chart);
 void buildScaling(const ResultRefs& results, ChartBuilder& chart);
 void buildInterconnect(const ResultRefs& results, ChartBuilder& chart);
@@ -78,5 +93,10 @@ void buildTimeSplit(const ResultRefs& results, ChartBuilder& chart);
 void buildEnergy(const ResultRefs& results, ChartBuilder& chart);
 void buildStanding(const ResultRefs& results, ChartBuilder& chart);
 void buildThroughput(const ResultRefs& results, ChartBuilder& chart);
+void buildLatency(const ResultRefs& results, ChartBuilder& chart);
+void buildBandwidth(const ResultRefs& results, ChartBuilder& chart);
+void buildStorage(const ResultRefs& results, ChartBuilder& chart);
+void buildStepTime(const ResultRefs& results, ChartBuilder& chart);
+void buildTopology(const ResultRefs& results, ChartBuilder& chart);
 
 }  // namespace pitwall

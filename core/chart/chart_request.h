@@ -12,11 +12,26 @@
 
 namespace pitwall {
 
-enum class ChartKind { TimeToTrain, Scaling, Interconnect, Rounds, Convergence, Energy, Standing, Throughput };
+enum class ChartKind {
+  TimeToTrain,
+  Scaling,
+  Interconnect,
+  Rounds,
+  Convergence,
+  Energy,
+  Standing,
+  Throughput,
+  Latency,
+  Bandwidth,
+  Storage,
+  StepTime,
+  Topology
+};
 template <>
 struct EnumNames<ChartKind> {
-  static constexpr std::array<std::string_view, 8> names{"time-to-train", "scaling", "interconnect", "rounds",
-                                                         "convergence",   "energy",  "standing",     "throughput"};
+  static constexpr std::array<std::string_view, 13> names{
+      "time-to-train", "scaling", "interconnect", "rounds",  "convergence", "energy",  "standing",
+      "throughput",    "latency", "bandwidth",    "storage", "step-time",   "topology"};
 };
 
 enum class Marks { Dots, Bars };
@@ -59,6 +74,8 @@ struct ChartRequest {
   std::optional<std::size_t> limit;  ///< The most results, series or pairs to draw.
   std::optional<Field> groupBy;
   std::optional<Field> colourBy;
+  std::optional<Field> compare;  ///< What gains are over.
+  std::optional<double> demand;  ///< On storage, in GB/s of each node.
   std::set<std::string> hidden;  ///< Series, by name.
   Zoom zoom;
 

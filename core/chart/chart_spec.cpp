@@ -41,8 +41,9 @@ std::string marksNote(const ChartSpec& spec) {
 }  // namespace
 
 std::string titleOf(ChartKind kind) {
-  constexpr std::array titles{"Time to train", "Scaling", "Interconnect",      "Rounds",
-                              "Convergence",   "Energy",  "Where do I stand?", "Throughput"};
+  constexpr std::array titles{"Time to train", "Scaling",           "Interconnect", "Rounds",  "Convergence",
+                              "Energy",        "Where do I stand?", "Throughput",   "Latency", "Bandwidth",
+                              "Storage",       "Step time",         "Topology"};
   return titles.at(static_cast<std::size_t>(kind));
 }
 
@@ -57,6 +58,7 @@ double Axis::valueAt(double fraction) const {
 bool Axis::shows(double value) const { return std::abs(fractionOf(value) - 0.5) <= 0.5 + 1e-9; }
 
 bool ChartSpec::shows(const ChartPoint& point) const {
+  if (layout == Layout::Matrix) return true;
   return valueAxis.shows(point.value) && (layout == Layout::Rows || xAxis.shows(point.x));
 }
 

@@ -88,7 +88,11 @@ struct ReferenceLine {
 };
 
 struct ChartSpec {
-  enum class Layout { Rows, Lines };
+  enum class Layout {
+    Rows,
+    Lines,
+    Matrix,  ///< The rows are its columns too, and a point's x counts those.
+  };
 
   std::string title;
   std::string subtitle;

@@ -58,6 +58,10 @@ std::string altText(const ChartSpec& spec) {
     if (series.style == SeriesStyle::Curves && !series.hidden) figures.push_back("Runs of " + series.name);
     for (const ChartPoint& point : series.points) {
       if (point.valueText.empty()) continue;
+      if (spec.layout == ChartSpec::Layout::Matrix) {
+        if (point.x > static_cast<double>(point.row)) figures.push_back(point.tooltip);
+        continue;
+      }
       const std::string details = join(split(point.detailText, '\n'), ", ");
       const std::string where =
           spec.layout == ChartSpec::Layout::Rows ? (point.from ? spec.rows[point.row].label : point.data->label)

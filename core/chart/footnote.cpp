@@ -9,6 +9,7 @@
 #include "core/analysis/comparability.h"
 #include "core/analysis/figures.h"
 #include "core/catalog/catalog.h"
+#include "core/catalog/published_inference.h"
 #include "core/model/text.h"
 
 namespace pitwall {
@@ -42,7 +43,7 @@ std::vector<std::string> citationsOf(const ResultRefs& results) {
   for (const Result* result : results) {
     const std::string standing = result->origin == Origin::NonMlperf ? "" : capitalized(nameOf(result->origin));
     const std::string heading = join({standing, suiteTitle(*result), capitalized(result->division)}, " ");
-    benchmarks[heading][entryOf(*result)].insert(join({workloadTitle(*result, true), result->scenario}, " "));
+    benchmarks[heading][entryOf(*result)].insert(workloadTitle(*result, true));
   }
   std::vector<std::string> paragraphs;
   for (const auto& [heading, systems] : benchmarks) {
@@ -66,6 +67,11 @@ std::string footnoteFor(const ResultRefs& results, const std::string& derivedFig
                     "github.com/mlcommons on {}.",
                     bundledCatalogAbout().retrieved));
   }
+  if (std::ranges::any_of(
+          results, [](const Result* result) { return result->origin == Origin::Verified && !result->catalogued; }))
+    paragraphs.push_back(
+        fmt::format("Inference scores were read from MLCommons' logs, retrieved from github.com/mlcommons on {}.",
+                    inferenceRetrieved()));
   if (any(Origin::Unverified))
     paragraphs.push_back(join({notVerified, any(Origin::Verified) ? mixedVerification : ""}, " "));
   const bool anyMlperf = any(Origin::Verified) || any(Origin::Unverified);

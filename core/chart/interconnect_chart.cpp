@@ -81,7 +81,7 @@ void addPair(const InterconnectPair& pair, std::size_t number, bool single, cons
                         printable(nvlink.system->accelerator.model)),
             context.particular(nvlink)},
            ", ");
-  chart.addHeading(subject + ": with NVLink " + gainText(ratio),
+  chart.addHeading(subject + ": with NVLink " + gainText(ratio, nvlink.metric),
                    intervalText(interval, runsOverlap(nvlink, pcie)) + " " + topicsText(facts, single ? 90 : 22));
   for (const Result* side : {pair.pcie, pair.nvlink}) {
     ChartPoint point = chart.pointOf(*side);
@@ -114,9 +114,13 @@ void buildInterconnect(const ResultRefs& results, ChartBuilder& chart) {
     return;
   }
   const std::size_t found = pairs.size();
-  pairs.resize(std::min(found, chart.request.limit.value_or(defaultPairLimit)));
+  chart.leaveOut(ChartBuilder::keepOneMetric(
+                     pairs, [](const InterconnectPair& pair) { return ResultRefs{pair.pcie, pair.nvlink}; }),
+                 "in another unit");
+  const std::size_t alike = pairs.size();
+  pairs.resize(std::min(alike, chart.request.limit.value_or(defaultPairLimit)));
   chart.leaveOut(results.size() - 2 * found, "with no counterpart on the other link");
-  chart.leaveOut(2 * (found - pairs.size()), "in pairs that match less closely");
+  chart.leaveOut(2 * (alike - pairs.size()), "in pairs that match less closely");
 
   ResultRefs drawn;
   for (const InterconnectPair& pair : pairs) drawn.insert(drawn.end(), {pair.pcie, pair.nvlink});
@@ -125,18 +129,26 @@ void buildInterconnect(const ResultRefs& results, ChartBuilder& chart) {
   for (std::size_t number = 0; const InterconnectPair& pair : pairs) addPair(pair, ++number, single, context, chart);
 
   const auto [nvlink, pcie] = pairs.front();
-  spec.title = single ? fmt::format("{} trains {}× as fast on the {} system as on PCIe", workloadTitle(*nvlink, false),
-                                    formatRatio(speedUp(*nvlink, *pcie)), nameOf(nvlink->system->interconnect))
-                      : fmt::format("NVLink against PCIe: the {} closest pairs", pairs.size());
-  spec.subtitle = context.shared() + ". " + chart.minutesCaption();
-  spec.reading =
-      "The ratio is PCIe's time divided by NVLink's: a derived, unverified figure, which holds the effect of every "
-      "difference. Differences read from PCIe to NVLink.";
+  const auto isStaged = [](const Result* result) { return result->system->interconnect == Interconnect::HostMemory; };
+  spec.title =
+      !single ? fmt::format("NVLink against PCIe: the {} closest pairs", pairs.size())
+              : fmt::format("{} {} {}", workloadTitle(*nvlink, false), asFastText(*nvlink, speedUp(*nvlink, *pcie)),
+                            isStaged(pcie) ? "with NVLink as without"
+                                           : "on the " + nameOf(nvlink->system->interconnect) + " system as on PCIe");
+  spec.subtitle = context.shared() + ". " + chart.captionOf(nvlink->metric);
+  spec.reading = fmt::format(
+      "The ratio is {}: a derived, unverified figure, which holds the effect of every difference. Differences read "
+      "from PCIe to NVLink.",
+      nvlink->metric.lowerIsBetter ? "PCIe's time divided by NVLink's" : "NVLink's figure divided by PCIe's");
+  if (std::ranges::any_of(drawn, isStaged))
+    spec.reading +=
+        " PCIe via host: with NVLink off, all traffic is staged in host memory, which is not the same as PCIe "
+        "peer-to-peer.";
   if (std::ranges::any_of(
           drawn, [](const Result* result) { return result->system->inferred.contains(SystemField::Interconnect); })) {
     spec.reading += " Inferred: read from the hardware's name, as the submission does not state the link.";
   }
-  chart.derivedFigures = "Ratios and their intervals are derived from the times to train";
+  chart.derivedFigures = "Ratios and their intervals are derived from the scores";
 }
 
 }  // namespace pitwall

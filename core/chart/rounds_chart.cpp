@@ -44,8 +44,9 @@ std::string sideOf(const Result& result, const Result& other) {
 std::string headingOf(const RoundSeries& series, Track track) {
   const RoundStep* last = finalGainOf(series);
   if (last == nullptr) return subjectOf(series, track) + ": these rounds are not comparable";
-  const std::string gain = haveSameRuns(*last->result, *last->first) ? "the same runs, submitted again"
-                                                                     : gainText(speedUp(*last->result, *last->first));
+  const std::string gain = haveSameRuns(*last->result, *last->first)
+                               ? "the same runs, submitted again"
+                               : gainText(speedUp(*last->result, *last->first), last->result->metric);
   return fmt::format("{}: from {} to {}, {}", subjectOf(series, track), sideOf(*last->first, *last->result),
                      sideOf(*last->result, *last->first), gain);
 }
@@ -64,7 +65,8 @@ void addSteps(const RoundSeries& series, const ChartContext& context, ChartBuild
     ChartPoint point = chart.pointOf(result);
     point.detailText = join({gainNote(step.previous), point.detailText}, ", ");
     if (step.first != nullptr && !haveSameRuns(result, *step.first))
-      point.tooltip += "\nAgainst " + roundLabel(*step.first) + ": " + gainText(speedUp(result, *step.first));
+      point.tooltip +=
+          "\nAgainst " + roundLabel(*step.first) + ": " + gainText(speedUp(result, *step.first), result.metric);
     point.data->label = join({workloadTitle(result, false), roundLabel(result), systemTitle(result)}, ", ");
     point.data->category = result.round;
     point.data->columns.insert(point.data->columns.end(),
@@ -94,6 +96,7 @@ std::vector<RoundSeries> tracksToDraw(const ResultRefs& results, Track track, Ch
   std::size_t inSeries = 0;
   std::size_t kept = 0;
   for (const RoundSeries& series : all) inSeries += series.steps.size();
+  ChartBuilder::keepOneMetric(all, [](const RoundSeries& series) { return ResultRefs{series.steps.front().result}; });
   if (!chart.request.limit)
     std::erase_if(all, [](const RoundSeries& series) { return series.steps.size() > mostPickedSteps; });
   all.resize(std::min(all.size(), chart.request.limit.value_or(defaultTrackLimit)));
@@ -134,15 +137,19 @@ void buildRounds(const ResultRefs& results, ChartBuilder& chart) {
   }
   const RoundStep* last = finalGainOf(all.front());
   spec.title = all.size() == 1 && last != nullptr && !haveSameRuns(*last->result, *last->first)
-                   ? fmt::format("{} trains {}× as fast in {} as in {}", workloadTitle(*last->result, false),
-                                 formatRatio(speedUp(*last->result, *last->first)), sideOf(*last->result, *last->first),
-                                 sideOf(*last->first, *last->result))
-                   : sharedWorkloadTitle(drawn, "Time to train") + " from round to round";
-  spec.subtitle = context.shared() + ". " + chart.minutesCaption();
-  spec.reading = "A gain is the earlier round's best time divided by the later one's: a derived, unverified figure.";
+                   ? fmt::format("{} {} in {} as in {}", workloadTitle(*last->result, false),
+                                 asFastText(*last->result, speedUp(*last->result, *last->first)),
+                                 sideOf(*last->result, *last->first), sideOf(*last->first, *last->result))
+                   : sharedWorkloadTitle(drawn, isOfTraining(*drawn.front()) ? "Time to train" : "Inference") +
+                         " from round to round";
+  spec.subtitle = context.shared() + ". " + chart.captionOf(drawn.front()->metric);
+  spec.reading =
+      fmt::format("A gain is {}: a derived, unverified figure.",
+                  drawn.front()->metric.lowerIsBetter ? "the earlier round's best time divided by the later one's"
+                                                      : "the later round's best score divided by the earlier one's");
   if (std::ranges::any_of(all, &RoundSeries::joinedByHardware))
     spec.reading += " Systems with different names were joined by their accelerators.";
-  chart.derivedFigures = "Gains are derived from the times to train";
+  chart.derivedFigures = "Gains are derived from the scores";
   if (track != Track::Best) return;
   chart.warnOfAbsentRivals([&drawn](const AbsentResult& missing) { return mayBeOfSameSize(missing, drawn); });
 }

@@ -96,7 +96,7 @@ std::string headline(const ScalingSeries& series, ScalingMeasure measure) {
       series.unit == SizeUnit::Nodes ? "nodes" : join({last.result->system->accelerator.model, "accelerators"}, " ")));
   return measure == ScalingMeasure::Efficiency || measure == ScalingMeasure::Loss
              ? fmt::format("{} scales at {} efficiency to {}", workload, percentText(last.efficiency()), growth)
-             : fmt::format("{} trains {}× as fast on {}", workload, formatRatio(last.speedUp), growth);
+             : fmt::format("{} {} on {}", workload, asFastText(*last.result, last.speedUp), growth);
 }
 
 bool isAdjustable(const ScalingSeries& series) {
@@ -105,9 +105,12 @@ bool isAdjustable(const ScalingSeries& series) {
 }
 
 std::string scalingNotes(const std::vector<ScalingSeries>& all, const ChartRequest& request) {
-  std::vector<std::string> notes{
-      "Efficiency is the speed-up over the smallest system divided by the growth in size: a derived, unverified "
-      "figure."};
+  const Result& base = *all.front().points.front().result;
+  std::vector<std::string> notes{ScalingPoint::idealFor(base, 2) == 1
+                                     ? "Perfect scaling keeps this figure level, so efficiency is the speed-up over "
+                                       "the smallest system: a derived, unverified figure."
+                                     : "Efficiency is the speed-up over the smallest system divided by the growth in "
+                                       "size: a derived, unverified figure."};
   const bool plain = request.measure == ScalingMeasure::Time;
   if (all.size() > 1 && (plain || request.measure == ScalingMeasure::SpeedUp))
     notes.emplace_back("Thin dashed lines: linear scaling.");
@@ -124,8 +127,8 @@ std::string scalingNotes(const std::vector<ScalingSeries>& all, const ChartReque
   if (request.measure == ScalingMeasure::Loss &&
       std::ranges::any_of(all, [&](const ScalingSeries& series) { return std::ranges::any_of(series.points, gains); }))
     notes.emplace_back("A negative loss is a gain.");
-  notes.emplace_back("A strong step keeps the global batch, and a weak step grows it.");
-  if (all.size() == 1) {
+  if (isOfTraining(base)) notes.emplace_back("A strong step keeps the global batch, and a weak step grows it.");
+  if (all.size() == 1 && isOfTraining(base)) {
     std::vector<std::string> batches;
     for (const ScalingPoint& point : all.front().points)
       batches.push_back(point.result->globalBatch ? std::to_string(*point.result->globalBatch) : "unknown");
@@ -147,7 +150,7 @@ double plottedValue(double speedUp, double growth, const ScalingSeries& series, 
   const Result& first = *series.points.front().result;
   if (measure == ScalingMeasure::Time)
     return first.metric.lowerIsBetter ? *first.value / speedUp : *first.value * speedUp;
-  return measure == ScalingMeasure::SpeedUp ? speedUp : 100 * speedUp / growth;
+  return measure == ScalingMeasure::SpeedUp ? speedUp : 100 * speedUp / ScalingPoint::idealFor(first, growth);
 }
 
 void addLine(const ScalingSeries& series, SeriesLook look, bool adjusted, ChartBuilder& chart) {
@@ -180,7 +183,9 @@ ReferenceLine linearScalingOf(const ScalingSeries& series, ScalingMeasure measur
   for (int index = 0; index <= segments; ++index) {
     const double growth =
         index == segments ? series.points.back().growth : std::pow(series.points.back().growth, 1.0 * index / segments);
-    line.points.emplace_back(series.points.front().size * growth, plottedValue(growth, growth, series, measure));
+    line.points.emplace_back(
+        series.points.front().size * growth,
+        plottedValue(ScalingPoint::idealFor(*series.points.front().result, growth), growth, series, measure));
   }
   return line;
 }
@@ -220,9 +225,7 @@ std::string scalingCaption(const Metric& metric, const ChartBuilder& chart) {
   const std::string axes = chart.spec.valueAxis.scale == Scale::Log ? ". Both axes log" : "";
   switch (chart.request.measure) {
     case ScalingMeasure::Time:
-      return (metric.lowerIsBetter ? "Minutes to train; lower is better"
-                                   : capitalized(metric.unit) + "; higher is better") +
-             axes;
+      return metricTitle(metric) + (metric.lowerIsBetter ? "; lower is better" : "; higher is better") + axes;
     case ScalingMeasure::SpeedUp: return "Speed-up; higher is better" + axes;
     case ScalingMeasure::Efficiency: return "Efficiency; higher is better" + axes;
     case ScalingMeasure::Loss: break;
@@ -247,6 +250,8 @@ std::vector<ScalingSeries> seriesToDraw(const ResultRefs& results, ChartBuilder&
   const std::size_t seriesFound = all.size();
   // Nodes and accelerators cannot share an axis.
   std::erase_if(all, [unit = all.front().unit](const auto& series) { return series.unit != unit; });
+  ChartBuilder::keepOneMetric(all,
+                              [](const ScalingSeries& series) { return ResultRefs{series.points.front().result}; });
   all.resize(std::min(all.size(), chart.request.limit.value_or(defaultSeriesLimit)));
   chart.leaveOut(results.size() - inSeries, "in no series, or slower than another of the same size");
   chart.leaveOut(inSeries - pointCount(), fmt::format("in {} further series", countOf(seriesFound - all.size(), "")));
@@ -303,11 +308,13 @@ void buildScaling(const ResultRefs& results, ChartBuilder& chart) {
   }
   spec.showLegend = spec.showLegend || !single || asRows;
   spec.title = single ? headline(all.front(), measure)
-                      : fmt::format("How {} scales", workload.empty() ? "training" : workload + " training");
+                      : fmt::format("How {} scales", isOfTraining(*drawn.front()) ? join({workload, "training"}, " ")
+                                                     : workload.empty()           ? "each"
+                                                                                  : workload);
   spec.subtitle =
       join({single ? names.front() : "", context.shared(), scalingCaption(drawn.front()->metric, chart)}, ". ");
   spec.reading = scalingNotes(all, chart.request);
-  chart.derivedFigures = "Ratios and efficiencies are derived from the times to train and the logged samples";
+  chart.derivedFigures = "Ratios and efficiencies are derived from the scores and the logged samples";
 }
 
 }  // namespace pitwall

@@ -99,7 +99,7 @@ void buildStanding(const ResultRefs& results, ChartBuilder& chart) {
   spec.title = single ? fmt::format("{} ranks {} on {}", systemTitle(*first.subject), rankText(first),
                                     workloadTitle(*first.subject, false))
                       : fmt::format("Where {} stand among the published ones", countOf(standings.size(), "result"));
-  spec.subtitle = context.shared() + ". " + chart.minutesCaption();
+  spec.subtitle = context.shared() + ". " + chart.captionOf(Metric::timeToTrain());
   spec.reading =
       "The peers are the verified results of the same division on the same accelerator and count, in comparable "
       "rounds. Runs that were submitted twice count once. Ranks and distances are derived, unverified figures.";

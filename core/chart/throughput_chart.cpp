@@ -1,53 +1,112 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "core/analysis/comparability.h"
 #include "core/analysis/figures.h"
+#include "core/analysis/gains.h"
 #include "core/analysis/group_by.h"
 #include "core/chart/chart_builder.h"
 #include "core/chart/naming.h"
 #include "core/model/text.h"
-#include "core/rules/benchmarks.h"
 
 namespace pitwall {
 namespace {
 
 constexpr std::size_t defaultThroughputLimit = 100;
 
-}  // namespace
-
-void buildThroughput(const ResultRefs& results, ChartBuilder& chart) {
-  // Precision and batch are what is compared here, but another model or data set is other work.
-  const std::vector<ResultRefs> groups = groupBy(results, [](const Result& result) {
-    return std::tie(result.benchmark, result.preset, result.dataset, result.metric.unit);
+/// Precision and batch are what is compared here, but another model, scenario or data set is other work.
+ResultRefs addThroughputSections(const ResultRefs& results, ChartBuilder& chart) {
+  const std::optional<Field> field = chart.request.groupBy;
+  const bool oneModel = groupBy(results, modelKey).size() == 1;
+  const std::vector<ResultRefs> sections = groupBy(results, [field](const Result& result) {
+    return std::tuple_cat(modelKey(result), std::tuple(field ? groupLabel(result, *field) : ""));
   });
   std::size_t room = chart.request.limit.value_or(defaultThroughputLimit);
   ResultRefs drawn;
-  for (ResultRefs group : groups) {
-    std::ranges::stable_sort(group, std::greater(), &Result::value);
-    group.resize(std::min(group.size(), room));
-    room -= group.size();
-    if (groups.size() > 1 && !group.empty())
-      chart.addHeading(modelTitle(*group.front()) + ", in " + printable(group.front()->metric.unit));
-    for (const Result* result : group) {
-      const std::string settings = printable(
-          join({hardwareSummary(*result->system), result->precision,
-                result->globalBatch ? fmt::format("global batch {}", *result->globalBatch) : "", sweepLabelOf(*result)},
-               ", "));
+  for (ResultRefs section : sections) {
+    std::ranges::stable_sort(section, std::greater(), &Result::value);
+    section.resize(std::min(section.size(), room));
+    room -= section.size();
+    drawn.insert(drawn.end(), section.begin(), section.end());
+  }
+  chart.leaveOut(results.size() - drawn.size(), fmt::format("after the first {}", drawn.size()));
+
+  const ChartContext context(drawn);
+  const std::vector<std::string> traits = traitsOf(drawn);
+  if (!chart.colourBy && countSystems(drawn) > paletteSize) chart.colourBy = Field::Accelerator;
+  std::string heading;
+  for (std::size_t index = 0; index < drawn.size(); ++index) {
+    const Result& result = *drawn[index];
+    const std::string own = join({oneModel ? "" : modelTitle(result) + ", in " + printable(result.metric.unit),
+                                  field ? groupLabel(result, *field) : ""},
+                                 ". ");
+    if (std::exchange(heading, own) != own) chart.addHeading(own);
+    const std::string batch =
+        result.globalBatch
+            ? fmt::format("{}batch {}", result.suite == Suite::Inference ? "" : "global ", *result.globalBatch)
+            : "";
+    const std::string settings =
+        printable(join({traits[index], batch, context.particular(result), sweepLabelOf(result)}, ", "));
+    ChartPoint point = chart.pointOf(result);
+    point.data->label = join({systemTitle(result), settings}, ", ");
+    chart.addRatioToBaseline(result, point);
+    chart.addRow({systemTitle(result), settings}, result, std::move(point), lookOf(result));
+  }
+  return drawn;
+}
+
+ResultRefs addGainGroups(const ResultRefs& results, Field compared, ChartBuilder& chart) {
+  const Gains gains = findGains(results, compared, chart.surroundings.baseline.pinned());
+  ResultRefs drawn;
+  for (const auto& [members, title] : gains.groups) {
+    if (drawn.size() >= chart.request.limit.value_or(defaultThroughputLimit)) break;
+    if (!title.empty()) chart.addHeading(title);
+    for (const Result* result : members) {
+      const double ratio = speedUp(*result, *members.front());
       ChartPoint point = chart.pointOf(*result);
-      point.data->label = systemTitle(*result) + ", " + settings;
-      chart.addRatioToBaseline(*result, point);
-      chart.addRow({systemTitle(*result), settings}, *result, std::move(point), lookOf(*result));
+      point.detailText = join({result == members.front() ? "" : percentGainText(ratio), point.detailText}, ", ");
+      point.data->label = join({title, groupLabel(*result, compared)}, ", ");
+      point.data->columns.insert(point.data->columns.end(),
+                                 {{"ratio", exactText(ratio)}, {"gain_percent", exactText(100 * (ratio - 1))}});
+      chart.addRow({groupLabel(*result, compared), result->origin == Origin::NonMlperf ? "" : systemTitle(*result)},
+                   *result, std::move(point), lookOf(*result));
       drawn.push_back(result);
     }
   }
-  chart.leaveOut(results.size() - drawn.size(), fmt::format("after the first {}", drawn.size()));
-  chart.spec.title =
-      groups.size() == 1 ? "Training throughput of " + modelTitle(*drawn.front()) : "Training throughput";
-  chart.spec.subtitle = "Not an MLPerf benchmark. " +
-                        capitalized(groups.size() == 1 ? printable(drawn.front()->metric.unit) : "samples/s") +
-                        (chart.spec.valueAxis.scale == Scale::Log ? ", log scale" : "") + "; higher is better";
+  if (drawn.empty()) return drawn;
+  chart.leaveOut(gains.unmatched, "with no counterpart, or slower than one just like it");
+  chart.leaveOut(results.size() - gains.unmatched - drawn.size(), fmt::format("after the first {}", drawn.size()));
+  if (!chart.colourBy) chart.colourBy = compared;
+  chart.spec.reading =
+      fmt::format("Gains in throughput are over {}, in each group.", groupLabel(*drawn.front(), compared));
+  chart.derivedFigures = "Gains are derived from the scores";
+  return drawn;
+}
+
+}  // namespace
+
+void buildThroughput(const ResultRefs& results, ChartBuilder& chart) {
+  const std::optional<Field> compared = chart.request.compare;
+  const ResultRefs drawn = compared ? addGainGroups(results, *compared, chart) : addThroughputSections(results, chart);
+  if (drawn.empty()) {
+    chart.spec.whyEmpty =
+        "No two of these results do the same work and differ in just that. Compare by another field, or by none.";
+    return;
+  }
+  const Result& first = *drawn.front();
+  const auto all = [&drawn](auto holds) { return std::ranges::all_of(drawn, holds); };
+  const std::string what = all([](const Result* result) { return isOfTraining(*result); }) ? "Training throughput"
+                           : all([](const Result* result) { return result->suite == Suite::Inference; })
+                               ? "Inference throughput"
+                               : "Throughput";
+  chart.spec.title = join({what + (groupBy(drawn, modelKey).size() == 1 ? " of " + modelTitle(first) : ""),
+                           compared ? lowercase(fieldTitle(*compared)) : ""},
+                          ", by ");
+  const bool oneUnit = all([&first](const Result* result) { return result->metric.unit == first.metric.unit; });
+  chart.spec.subtitle =
+      ChartContext(drawn).shared() + ". " + chart.captionOf(oneUnit ? first.metric : Metric::throughput("per second"));
 }
 
 }  // namespace pitwall

@@ -122,7 +122,7 @@ void buildTimeToTrain(const ResultRefs& results, ChartBuilder& chart) {
                                                            : "";
   chart.spec.title = join({workload.empty() ? "Time to train" : workload + " time to train", where}, " on ");
   chart.spec.subtitle = join({systems == 1 ? printable(hardwareSummary(*drawn.front()->system)) : "", context.shared(),
-                              chart.minutesCaption()},
+                              chart.captionOf(Metric::timeToTrain())},
                              ". ");
   chart.warnOfAbsentRivals([&drawn](const AbsentResult& missing) {
     return std::ranges::count_if(drawn, [&](const Result* result) {

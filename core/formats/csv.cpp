@@ -19,8 +19,12 @@ char guessSeparator(std::string_view text) {
     if (c == '"') quoted = !quoted;
     if (!quoted) unquoted += c;
   }
-  // The comma comes last: where a semicolon is as frequent, commas are decimal marks.
-  return std::ranges::max({'\t', ';', '|', ','}, {}, [&](char c) { return std::ranges::count(unquoted, c); });
+  // The comma comes last: where a semicolon is on as many lines, commas are decimal marks.
+  return std::ranges::max({'\t', ';', '|', ','}, {}, [&unquoted](char c) {
+    std::size_t lines = 0;
+    forEachTextLine(unquoted, [&](std::string_view line) { lines += line.find(c) == std::string_view::npos ? 0 : 1; });
+    return lines;
+  });
 }
 
 /// Consumes a quoted field, from after its opening quote. Returns false if the quote never closes.
@@ -65,7 +69,7 @@ std::string csvLine(const std::vector<std::string>& fields) {
 CsvTable readCsv(std::string_view text, const std::string& file) {
   const char separator = guessSeparator(text);
   const std::string fieldEnds{separator, '\r', '\n'};
-  CsvTable table;
+  CsvTable table{.separator = separator};
   std::size_t line = 1;
   CsvRow row{line, {}};
   for (bool atEnd = false; !atEnd;) {

@@ -23,9 +23,10 @@ struct CsvRow {
 struct CsvTable {
   std::vector<CsvRow> rows;  ///< Without the empty ones.
   Diagnostics diagnostics;
+  char separator = ',';
 };
 
-/// Reads UTF-8 text whose fields are parted by commas, semicolons, tabs or bars, whichever it has most of.
+/// Reads UTF-8 text whose fields are parted by commas, semicolons, tabs or bars, whichever most lines have.
 /// Fields are trimmed, and the apostrophe that csvText adds is removed.
 CsvTable readCsv(std::string_view text, const std::string& file);
 

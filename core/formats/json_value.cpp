@@ -20,6 +20,24 @@ JsonValue itemOf(const JsonValue& array, std::size_t index) {
   return item;
 }
 
+std::vector<JsonValue> itemsOf(const JsonValue& array) {
+  simdjson::dom::array items;
+  std::vector<JsonValue> all;
+  if (!array || array->get(items) != simdjson::SUCCESS) return all;
+  for (const simdjson::dom::element item : items) all.emplace_back(item);
+  return all;
+}
+
+Readings numbersOf(const JsonValue& object) {
+  simdjson::dom::object members;
+  Readings numbers;
+  if (!object || object->get(members) != simdjson::SUCCESS) return numbers;
+  for (const auto [name, member] : members) {
+    if (const auto number = numberOf(member)) numbers.emplace(name, *number);
+  }
+  return numbers;
+}
+
 std::optional<double> numberOf(const JsonValue& value) {
   if (!value) return std::nullopt;
   double number = 0;

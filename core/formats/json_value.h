@@ -5,6 +5,9 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include "core/model/readings.h"
 
 namespace pitwall {
 
@@ -16,6 +19,11 @@ JsonValue memberOf(const JsonValue& object, std::string_view name);
 
 /// An item of an array; missing if the value is no array or is too short.
 JsonValue itemOf(const JsonValue& array, std::size_t index);
+
+/// None if the value is no array.
+std::vector<JsonValue> itemsOf(const JsonValue& array);
+/// The members of an object that are numbers.
+Readings numbersOf(const JsonValue& object);
 
 /// A number, or a string that spells one: logs and system files use both.
 std::optional<double> numberOf(const JsonValue& value);

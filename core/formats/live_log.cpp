@@ -19,7 +19,8 @@ std::string noticeIn(const LogRecord& record) {
   if (record.key == logkeys::timeSplit)
     return fmt::format("Compute {:.1f}%, waiting for data {:.1f}%, exposed communication {:.1f}%.",
                        100 * part("compute"), 100 * part("data"), 100 * part("communication"));
-  return record.key.starts_with(logkeys::notice) ? printable(textOf(record.value)) : "";
+  return record.key.starts_with(logkeys::notice) || record.key == logkeys::progress ? printable(textOf(record.value))
+                                                                                    : "";
 }
 
 }  // namespace

@@ -18,15 +18,29 @@ namespace {
 /// As rankSkewMs, where an init_start in between suggests a restart. No job restarts faster than this.
 constexpr double initSkewMs = 5'000;
 
-enum class RecordKind { Setting, Progress, InitStart, RunStart, RunStop, EvalStart, EvalStop, Accuracy, Step };
+enum class RecordKind {
+  Setting,
+  Progress,
+  InitStart,
+  RunStart,
+  RunStop,
+  EvalStart,
+  EvalStop,
+  Accuracy,
+  Step,
+  Readings,
+  Point
+};
 
 RecordKind kindOf(std::string_view key) {
   static const auto kinds = [] {
     std::unordered_map<std::string_view, RecordKind> table{
-        {"init_start", RecordKind::InitStart},   {"run_clear_caches", RecordKind::InitStart},
-        {"run_start", RecordKind::RunStart},     {"run_stop", RecordKind::RunStop},
-        {"eval_start", RecordKind::EvalStart},   {"eval_stop", RecordKind::EvalStop},
-        {"eval_accuracy", RecordKind::Accuracy}, {logkeys::step, RecordKind::Step}};
+        {"init_start", RecordKind::InitStart},     {"run_clear_caches", RecordKind::InitStart},
+        {"run_start", RecordKind::RunStart},       {"run_stop", RecordKind::RunStop},
+        {"eval_start", RecordKind::EvalStart},     {"eval_stop", RecordKind::EvalStop},
+        {"eval_accuracy", RecordKind::Accuracy},   {logkeys::step, RecordKind::Step},
+        {logkeys::readings, RecordKind::Readings}, {logkeys::point, RecordKind::Point},
+        {logkeys::progress, RecordKind::Progress}};
     for (const std::string_view progress :
          {"block_start", "block_stop", "epoch_start", "epoch_stop", "init_stop", "cache_clear", "run_final",
           "tracked_stats", "throughput", "current_lr", "train_loss", "trained_samples", "weights_initialization",
@@ -62,6 +76,11 @@ class AttemptSplitter {
       case RecordKind::EvalStop: stopEvaluation(record); break;
       case RecordKind::Accuracy: addAccuracy(record); break;
       case RecordKind::Step: addStep(record); break;
+      case RecordKind::Readings: addReadings(numbersOf(record.value), ""); break;
+      case RecordKind::Point:
+        if (current_.sweep.size() >= limits::runsPerLog) throwTooMany(limits::runsPerLog, "points of a sweep");
+        current_.sweep.push_back(numbersOf(record.value));
+        break;
     }
   }
 
@@ -78,7 +97,14 @@ class AttemptSplitter {
     }
   }
 
+  void addReadings(const Readings& readings, const std::string& suffix) {
+    for (const auto& [name, value] : readings) {
+      if (current_.readings.size() < limits::settingsPerRun) current_.readings[name + suffix] = value;
+    }
+  }
+
   void addSetting(const LogRecord& record) {
+    if (record.key == logkeys::timeSplit) addReadings(numbersOf(record.value), "_share");
     if (!record.value || record.value->is_null() || record.key.size() > limits::settingBytes) return;
     const bool forNextAttempt = reinitialized_ || current_.stopMs;
     TextMap& settings = forNextAttempt ? upcoming_ : current_.settings;

@@ -6,6 +6,7 @@
 
 #include "core/formats/byte_source.h"
 #include "core/model/diagnostic.h"
+#include "core/model/readings.h"
 #include "core/model/run.h"
 
 namespace pitwall {
@@ -22,7 +23,9 @@ struct Attempt {
   std::optional<double> evaluationMs;
   TextMap settings;
   std::vector<Evaluation> curve;
-  std::vector<TrainingStep> steps;  ///< Only the engine logs these.
+  std::vector<TrainingStep> steps;  ///< Only the engine logs these, and the next two.
+  Readings readings;
+  std::vector<Readings> sweep;
 
   /// A logged setting; empty if it is missing.
   std::string setting(const std::string& key) const;

@@ -10,10 +10,13 @@
 namespace pitwall {
 namespace {
 
-std::size_t approximateBytes(const TrainingLog& log) {
-  constexpr std::size_t mapNodeBytes = 100;
+constexpr std::size_t mapNodeBytes = 100;
+
+std::size_t approximateBytes(const AnyLog& log) {
   std::size_t bytes = 0;
-  for (const Attempt& attempt : log.attempts) {
+  for (const CollectiveTest& test : log.tool.collectives)
+    bytes += (4 * test.points.size() + test.ranks.size()) * mapNodeBytes;
+  for (const Attempt& attempt : log.training.attempts) {
     bytes += sizeof(Attempt) + attempt.curve.size() * sizeof(Evaluation) + attempt.steps.size() * sizeof(TrainingStep);
     for (const auto& [key, value] : attempt.settings) bytes += mapNodeBytes + key.size() + value.size();
   }
@@ -58,8 +61,11 @@ void ArchiveTree::add(const std::string& path, const ByteSource& contents) {
     } else if (role == FileRole::PowerLog) {
       member = readPowerLog(decompressedIfNamedSo(contents, path), path);
     } else if (role == FileRole::ResultLog || role == FileRole::LooseLog) {
-      member = readTrainingLog(decompressedIfNamedSo(contents, path), path);
-      keptBytes_ += approximateBytes(std::get<TrainingLog>(member));
+      member = readAnyLog(decompressedIfNamedSo(contents, path), path);
+      keptBytes_ += approximateBytes(std::get<AnyLog>(member));
+    } else if (role == FileRole::LoadGenLog) {
+      member = readLoadGenLog(decompressedIfNamedSo(contents, path), path);
+      keptBytes_ += 2 * mapNodeBytes * std::get<LoadGenLog>(member).facts.size();
     }
   } catch (const Error& error) {
     member = error;  // If the archive itself is at fault, reading on fails again and ends it all.

@@ -20,12 +20,13 @@ class ArchiveTree final : public FileTree {
   bool exists(const std::string& path) const override;
   std::string stamp(const std::string& /*file*/) const override { return stamp_; }
   std::string identity(const std::string& folder) const override { return folder; }
-  TrainingLog trainingLog(const std::string& file) const override { return member<TrainingLog>(file); }
+  AnyLog anyLog(const std::string& file) const override { return member<AnyLog>(file); }
+  LoadGenLog loadGenLog(const std::string& file) const override { return member<LoadGenLog>(file); }
   PowerLog powerLog(const std::string& file) const override { return member<PowerLog>(file); }
   std::string text(const std::string& file) const override { return member<std::string>(file); }
 
  private:
-  using Member = std::variant<std::monostate, Error, TrainingLog, PowerLog, std::string>;
+  using Member = std::variant<std::monostate, Error, AnyLog, LoadGenLog, PowerLog, std::string>;
 
   void add(const std::string& path, const ByteSource& contents);
   void addToListings(const std::string& path);

@@ -60,7 +60,9 @@ ByteSource DiskTree::open(const std::string& file) const {
   return observed(decompressedIfNamedSo(fileSource(file), file), observer_);
 }
 
-TrainingLog DiskTree::trainingLog(const std::string& file) const { return readTrainingLog(open(file), file); }
+AnyLog DiskTree::anyLog(const std::string& file) const { return readAnyLog(open(file), file); }
+
+LoadGenLog DiskTree::loadGenLog(const std::string& file) const { return readLoadGenLog(open(file), file); }
 
 PowerLog DiskTree::powerLog(const std::string& file) const { return readPowerLog(open(file), file); }
 

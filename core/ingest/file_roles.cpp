@@ -19,6 +19,12 @@ FileRole roleOf(std::string_view path) {
   if (leaf.starts_with('.') || leaf.ends_with('~')) return FileRole::Ignored;
   if (isArchiveName(leaf)) return FileRole::Archive;
   const std::string_view name = withoutCompressionSuffix(leaf);
+  if (const std::size_t at = name.find("mlperf_log_"); at != std::string_view::npos) {
+    const std::string_view part = name.substr(at + 11);
+    if (part.starts_with("accuracy") || part.starts_with("trace")) return FileRole::Ignored;
+    if (name.ends_with(".txt") && (contains(part, "summary") || contains(part, "detail"))) return FileRole::LoadGenLog;
+  }
+  if (leaf == "spl.txt" || leaf == "accuracy.txt") return FileRole::Description;
   if (name.ends_with(".txt")) {
     if (name.starts_with("result_")) return FileRole::ResultLog;
     const bool meter = name.starts_with("node_") || name.starts_with("sw_");
@@ -30,6 +36,11 @@ FileRole roleOf(std::string_view path) {
   }
   const std::size_t dot = name.rfind('.');
   return dot != std::string_view::npos && neverLogs.contains(name.substr(dot)) ? FileRole::Ignored : FileRole::LooseLog;
+}
+
+bool isTableName(std::string_view path) {
+  const std::string name = lowercase(withoutCompressionSuffix(path));
+  return name.ends_with(".csv") || name.ends_with(".tsv") || name.ends_with(".tab");
 }
 
 }  // namespace pitwall

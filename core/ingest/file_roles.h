@@ -8,12 +8,16 @@ enum class FileRole {
   ResultLog,    ///< result_*.txt
   LooseLog,     ///< Anything that might be a log; only reading it tells.
   PowerLog,     ///< power/result_N/node_*.txt or sw_*.txt
-  Description,  ///< A system file or scaling.json.
+  LoadGenLog,   ///< mlperf_log_summary.txt or mlperf_log_detail.txt
+  Description,  ///< A system file, scaling.json, or an inference result's accuracy.txt or spl.txt.
   Archive,
   Ignored,  ///< Code, documents, checkpoints, hidden files.
 };
 
 /// What a file is for, by its path alone.
 FileRole roleOf(std::string_view path);
+
+/// Folders hold all sorts of tables, so one is imported only by its name.
+bool isTableName(std::string_view path);
 
 }  // namespace pitwall

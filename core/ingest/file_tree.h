@@ -4,8 +4,9 @@
 #include <string_view>
 #include <vector>
 
+#include "core/formats/any_log.h"
+#include "core/formats/archive.h"
 #include "core/formats/power_log.h"
-#include "core/formats/training_log.h"
 
 namespace pitwall {
 
@@ -27,11 +28,18 @@ class FileTree {
   /// The same text for every path that leads to one folder, so that a walk can tell a symlink loop.
   virtual std::string identity(const std::string& folder) const = 0;
 
-  virtual TrainingLog trainingLog(const std::string& file) const = 0;
+  virtual AnyLog anyLog(const std::string& file) const = 0;
+  virtual LoadGenLog loadGenLog(const std::string& file) const = 0;
   virtual PowerLog powerLog(const std::string& file) const = 0;
   /// A small file, as UTF-8.
   virtual std::string text(const std::string& file) const = 0;
 };
+
+/// Empty if there is none.
+inline std::string firstExisting(const FileTree& tree, const std::vector<std::string>& paths) {
+  const auto found = std::ranges::find_if(paths, [&](const std::string& path) { return tree.exists(path); });
+  return found == paths.end() ? "" : *found;
+}
 
 /// Runs a reader of one file, and turns its failure into a diagnostic.
 template <typename Read>

@@ -94,6 +94,7 @@ Interconnect parseInterconnect(std::string_view text, const Accelerator& acceler
     const bool card = formFactorOf(accelerator) == "PCIe" || accelerator.formFactor == "NVL";
     return card || contains(word, "bridge") ? Interconnect::NvLinkBridge : Interconnect::NvLink;
   }
+  if (word == squashed(nameOf(Interconnect::HostMemory))) return Interconnect::HostMemory;
   if (contains(word, "pci")) return Interconnect::Pcie;
   if (contains(word, "ethernet") || contains(word, "gbe") || contains(word, "roce")) return Interconnect::Ethernet;
   return Interconnect::Other;

@@ -8,8 +8,10 @@
 #include "core/formats/archive.h"
 #include "core/formats/limits.h"
 #include "core/ingest/file_roles.h"
+#include "core/ingest/inference_layout.h"
 #include "core/model/text.h"
 #include "core/rules/benchmarks.h"
+#include "core/run/log_keys.h"
 
 namespace pitwall {
 namespace {
@@ -21,11 +23,6 @@ bool namesBenchmark(const std::string& folder) { return rulesOf(canonicalBenchma
 std::string homeOfLooseLogs(const std::string& folder) {
   static const std::regex oneRun(R"((run|job|seed|trial|rep|slurm)[-_]?\d{1,20})", std::regex::icase);
   return std::regex_match(leafOf(folder), oneRun) ? parentOf(folder) : folder;
-}
-
-std::string firstExisting(const FileTree& tree, const std::vector<std::string>& paths) {
-  const auto found = std::ranges::find_if(paths, [&](const std::string& path) { return tree.exists(path); });
-  return found == paths.end() ? "" : *found;
 }
 
 std::vector<std::string> powerLogsOf(const FileTree& tree, const std::string& folder) {
@@ -82,10 +79,15 @@ class Discoverer {
       found_.archives.push_back(file);
       return;
     }
+    if (roleOf(file) == FileRole::LoadGenLog) return addLoadGenLogs(parentOf(file), {file}, true);
     const bool loose = roleOf(file) != FileRole::ResultLog;
     Source& source = sourceFor(loose ? homeOfLooseLogs(parentOf(file)) : parentOf(file), loose);
     source.partial = source.named = true;
     source.logs.push_back(file);
+  }
+
+  void addTable(const std::string& file) {
+    add({.kind = Source::Kind::Table, .folder = parentOf(file), .named = true, .logs = {file}});
   }
 
   Discovery finish() {
@@ -111,6 +113,14 @@ class Discoverer {
       return true;
     }
     std::ranges::move(byRole[FileRole::Archive], std::back_inserter(found_.archives));
+    if (byRole.contains(FileRole::LoadGenLog)) {
+      addLoadGenLogs(folder, byRole[FileRole::LoadGenLog], false);
+      // What else a submission keeps beside them is the same test's console output.
+      if (placeOfLoadGenLogs(folder) != LoadGenPlace::Loose) return false;
+    }
+    // The ranks' outputs in such a run's folder mix its two sides, whose results lie below.
+    if (tree_.exists(folder + "/" + std::string(nvLinkSideFolders.front())) && tree_.exists(folder + "/spec.json"))
+      return false;
     if (byRole.contains(FileRole::LooseLog)) {
       const std::string home = homeOfLooseLogs(folder);
       Source& source = sourceFor(home, true);
@@ -118,6 +128,29 @@ class Discoverer {
       std::ranges::move(byRole[FileRole::LooseLog], std::back_inserter(source.logs));
     }
     return false;
+  }
+
+  void addLoadGenLogs(const std::string& folder, const std::vector<std::string>& logs, bool named) {
+    const LoadGenPlace place = placeOfLoadGenLogs(folder);
+    if (place == LoadGenPlace::Scored) {
+      if (const std::string scenario = scenarioFolderOf(folder); scenarios_.insert(scenario).second)
+        add(sourceOfScenario(tree_, scenario));
+    } else if (place == LoadGenPlace::Loose) {
+      Source& source = add(sourceOfLooseTests(tree_, folder));
+      source.addLogs(named ? withOtherLogOfTest(tree_, logs.front()) : logs);
+      source.partial = source.named = named;
+    } else if (named) {
+      found_.diagnostics.push_back({Severity::Error, logs.front(), 0,
+                                    "This is the log of an accuracy, ranging or audit test, which is never scored.",
+                                    "Import the scenario's folder, or performance/run_1."});
+    }
+  }
+
+  /// Or finds the one that is there already.
+  Source& add(Source source) {
+    const auto [entry, isNew] = sources_.try_emplace(source.key(), source);
+    if (isNew) order_.push_back(entry->first);
+    return entry->second;
   }
 
   void warnOfPassedOver(const std::string& folder, const std::vector<std::string>& files, const std::string& why) {
@@ -146,18 +179,23 @@ class Discoverer {
     source.systemFile = firstExisting(tree_, candidates);
     source.scalingFile = firstExisting(tree_, {folder + "/scaling.json"});
     if (!loose) source.powerLogs = powerLogsOf(tree_, folder);
-    order_.push_back(source.key());
-    return sources_[order_.back()] = std::move(source);
+    return add(std::move(source));
   }
 
   const FileTree& tree_;
   std::set<std::string> visited_;
+  std::set<std::string> scenarios_;
   std::map<std::string, Source> sources_;
   std::vector<std::string> order_;
   Discovery found_;
 };
 
 }  // namespace
+
+std::string Source::key() const {
+  if (kind == Kind::Table) return logs.front();
+  return folder + (kind == Kind::Logs ? (loose ? "/*" : "") : loose ? "/mlperf_log_*" : "/performance");
+}
 
 void Source::addLogs(const std::vector<std::string>& files) {
   logs.insert(logs.end(), files.begin(), files.end());
@@ -167,11 +205,12 @@ void Source::addLogs(const std::vector<std::string>& files) {
 
 std::string Source::stamp(const FileTree& tree) const {
   std::string text;
-  for (const auto& files : {logs, powerLogs, {systemFile, scalingFile}}) {
+  for (const auto& files : {logs, powerLogs, {systemFile, scalingFile, accuracyFile}}) {
     for (const std::string& file : files) {
       if (!file.empty()) text += leafOf(file) + ' ' + tree.stamp(file) + '\n';
     }
   }
+  for (const auto& [name, value] : table.toTexts()) text += join({name, value, "\n"}, " ");
   return stableHash(text);
 }
 
@@ -208,9 +247,10 @@ Discovery discoverFolder(const FileTree& tree, const std::string& folder, const 
   return discoverer.finish();
 }
 
-Discovery discoverFiles(const FileTree& tree, const std::vector<std::string>& files) {
+Discovery discoverFiles(const FileTree& tree, const std::vector<std::string>& files, bool areTables) {
   Discoverer discoverer(tree);
-  for (const std::string& file : files) discoverer.addNamedFile(file);
+  for (const std::string& file : files)
+    areTables || isTableName(file) ? discoverer.addTable(file) : discoverer.addNamedFile(file);
   return discoverer.finish();
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/formats/figure_table.h"
 #include "core/ingest/file_tree.h"
 
 namespace pitwall {
@@ -16,10 +17,15 @@ struct Placement {
   std::string system;
   std::string systemFolder;
   std::string benchmark;  ///< As spelt.
+  std::string division;   ///< Only inference has folders for these two.
+  std::string scenario;
 };
 
 /// The logs of one folder: the unit that is read, stored and replaced as a whole.
 struct Source {
+  enum class Kind { Logs, Inference, Table };
+
+  Kind kind = Kind::Logs;
   std::string folder;
   bool loose = false;    ///< Its logs are not result_*.txt, and may belong to several results.
   bool partial = false;  ///< The user chose some of its logs, which add to those imported before.
@@ -28,9 +34,11 @@ struct Source {
   std::vector<std::string> powerLogs;
   std::string systemFile;
   std::string scalingFile;
+  std::string accuracyFile;
   Placement placement;
+  TableOptions table;
 
-  std::string key() const { return loose ? folder + "/*" : folder; }
+  std::string key() const;
   /// Keeps the logs in natural order, each once.
   void addLogs(const std::vector<std::string>& files);
   /// Changes whenever one of its files does.
@@ -46,8 +54,8 @@ struct Discovery {
 /// Walks a folder. `pulse` is called for each folder on the way, and may throw to end the walk.
 Discovery discoverFolder(const FileTree& tree, const std::string& folder, const std::function<void()>& pulse);
 
-/// The sources of files that the user named.
-Discovery discoverFiles(const FileTree& tree, const std::vector<std::string>& files);
+/// The sources of files that the user named. With `areTables`, whatever their names are.
+Discovery discoverFiles(const FileTree& tree, const std::vector<std::string>& files, bool areTables = false);
 
 Placement placementOf(const FileTree& tree, const std::string& folder);
 

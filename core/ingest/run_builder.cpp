@@ -5,56 +5,11 @@
 #include <cmath>
 
 #include "core/analysis/convergence.h"
-#include "core/analysis/scoring.h"
-#include "core/analysis/statistics.h"
 #include "core/model/text.h"
 #include "core/rules/benchmarks.h"
-#include "core/run/log_keys.h"
 
 namespace pitwall {
 namespace {
-
-Run timedRun(const LoggedAttempt& logged) {
-  const Attempt& attempt = logged.attempt;
-  Run run{.file = logged.file, .line = attempt.line, .startMs = attempt.startMs, .evaluationMs = attempt.evaluationMs};
-  if (attempt.startMs && attempt.stopMs) {
-    run.outcome = Outcome::Failed;
-    if (*attempt.stopMs >= *attempt.startMs) run.durationMs = *attempt.stopMs - *attempt.startMs;
-  }
-  return run;
-}
-
-Run throughputRun(const LoggedAttempt& logged) {
-  Run run = timedRun(logged);
-  std::vector<double> seconds;
-  std::vector<double> samples;  // They differ from step to step where sequences are packed.
-  for (const TrainingStep& step : logged.attempt.steps) {
-    seconds.push_back(step.seconds);
-    samples.push_back(std::round(step.samplesPerSecond * step.seconds));
-  }
-  if (logged.attempt.status != "success" || seconds.empty()) return run;
-  run.outcome = Outcome::Succeeded;
-  run.role = RunRole::Kept;
-  run.value = *mean(samples) / *median(seconds);
-  return run;
-}
-
-Run engineRunToTarget(const LoggedAttempt& logged, Diagnostics& diagnostics) {
-  const Attempt& attempt = logged.attempt;
-  Run run = timedRun(logged);
-  if (!run.durationMs || attempt.curve.empty()) return run;
-  run.reachedTarget = attempt.status == "success";
-  if (!attempt.setting(std::string(logkeys::resumedFrom)).empty()) {
-    diagnostics.push_back({Severity::Warning, logged.file, attempt.line,
-                           "The run was resumed, so its clock missed a part of the training.",
-                           "A time to train takes an unbroken run."});
-  } else if (*run.reachedTarget) {
-    run.outcome = Outcome::Succeeded;
-    run.value = *run.durationMs / 60'000;
-    run.samples = attempt.curve.back().samples;
-  }
-  return run;
-}
 
 std::string whyItDoesNotCount(const Attempt& attempt, const Run& run) {
   if (!attempt.startMs) return "The log has no run_start";
@@ -89,30 +44,14 @@ Run buildTrainingRun(const LoggedAttempt& logged, const Result& result, Diagnost
   return run;
 }
 
-void describeEngineRuns(const std::vector<LoggedAttempt>& repeats, Result& result, Diagnostics& diagnostics) {
-  const auto setting = [&repeats](std::string_view key) { return repeats.front().attempt.setting(std::string(key)); };
-  const bool timesToTrain = setting(logkeys::runKind) == "time-to-train";
-  result.origin = Origin::NonMlperf;
-  result.suite = timesToTrain ? Suite::Training : Suite::Throughput;
-  result.preset = setting(logkeys::preset);
-  result.dataset = setting(logkeys::dataset);
-  result.precision = setting(logkeys::precision);
-  result.metric = timesToTrain ? Metric::timeToTrain() : Metric::throughput(setting(logkeys::sampleUnit) + "/s");
-  for (const LoggedAttempt& logged : repeats) {
-    result.runs.push_back(timesToTrain ? engineRunToTarget(logged, diagnostics) : throughputRun(logged));
-    for (const auto& [key, text] : logged.attempt.settings) {
-      if (key.starts_with(logkeys::notice)) diagnostics.push_back({Severity::Warning, logged.file, 0, printable(text)});
-    }
+Run timedRun(const LoggedAttempt& logged) {
+  const Attempt& attempt = logged.attempt;
+  Run run{.file = logged.file, .line = attempt.line, .startMs = attempt.startMs, .evaluationMs = attempt.evaluationMs};
+  if (attempt.startMs && attempt.stopMs) {
+    run.outcome = Outcome::Failed;
+    if (*attempt.stopMs >= *attempt.startMs) run.durationMs = *attempt.stopMs - *attempt.startMs;
   }
-  if (!timesToTrain) {
-    result.value = median(result.scaledRunValues());
-    if (result.value) result.status = Status::Valid;
-    return;
-  }
-  scoreTraining(result, rulesOf(result.benchmark));
-  // It is no MLPerf score, so it needs no particular number of runs.
-  const bool allConverged = result.scaledRunValues().size() == result.runs.size();
-  if (result.value && (allConverged || result.runs.size() > 2)) result.status = Status::Valid;
+  return run;
 }
 
 }  // namespace pitwall

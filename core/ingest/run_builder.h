@@ -17,7 +17,7 @@ struct LoggedAttempt {
 /// Explains in `diagnostics` why a run does not count, unless its log says so itself.
 Run buildTrainingRun(const LoggedAttempt& logged, const Result& result, Diagnostics& diagnostics);
 
-/// Fills in a result from the repeats of one of the engine's throughput runs: all but its system and identity.
-void describeEngineRuns(const std::vector<LoggedAttempt>& repeats, Result& result, Diagnostics& diagnostics);
+/// With its place and its times, and as failed or unfinished.
+Run timedRun(const LoggedAttempt& logged);
 
 }  // namespace pitwall

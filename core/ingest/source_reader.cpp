@@ -9,8 +9,12 @@
 #include "core/analysis/scoring.h"
 #include "core/formats/system_file.h"
 #include "core/ingest/energy.h"
+#include "core/ingest/engine_results.h"
 #include "core/ingest/grouping.h"
+#include "core/ingest/inference_reader.h"
 #include "core/ingest/system_builder.h"
+#include "core/ingest/table_results.h"
+#include "core/ingest/tool_results.h"
 #include "core/model/text.h"
 #include "core/rules/names.h"
 #include "core/run/log_keys.h"
@@ -18,14 +22,8 @@
 namespace pitwall {
 namespace {
 
-std::string firstGiven(std::initializer_list<std::string> texts) {
-  const auto* found = std::ranges::find_if_not(texts, isBlank);
-  return found == texts.end() ? "" : printable(*found);
-}
-
 /// Moves the settings on which all runs agree out of the runs.
-ResultDetail detailOf(std::vector<LoggedAttempt>& attempts) {
-  ResultDetail detail;
+void takeDetail(std::vector<LoggedAttempt>& attempts, ResultDetail& detail) {
   // A log that is empty or died at start-up has no say.
   const auto speaks = [](const LoggedAttempt& logged) { return logged.attempt.startMs.has_value(); };
   const auto first = std::ranges::find_if(attempts, speaks);
@@ -42,7 +40,6 @@ ResultDetail detailOf(std::vector<LoggedAttempt>& attempts) {
                   [&](const auto& setting) { return detail.settings.contains(setting.first); });
     detail.runs.push_back({std::move(logged.attempt.settings), std::move(logged.attempt.curve)});
   }
-  return detail;
 }
 
 class SourceReader {
@@ -51,22 +48,45 @@ class SourceReader {
 
   SourceContents read(const std::string& round) {
     std::vector<TrainingLog> logs = readLogs();
-    if (logs.empty()) return std::move(contents_);
-    readDescriptions();
-    std::vector<RunGroup> groups = groupRuns(std::move(logs), source_, round, contents_.diagnostics);
-    const Diagnostics shared = contents_.diagnostics;
-    for (RunGroup& group : groups) {
-      Diagnostics own;
-      FullResult& full = contents_.results.emplace_back(buildResult(group, groups.size(), own));
-      for (const Diagnostics& diagnostics : {shared, own}) {
-        for (const Diagnostic& diagnostic : diagnostics) full.detail.warnings.push_back(diagnostic.toText());
-      }
-      report(own);
-    }
+    if (!logs.empty() || !tools_.empty()) description_ = readDescription(tree_, source_, contents_.diagnostics);
+    if (!logs.empty()) addTrainingResults(std::move(logs), round);
+    addResultsOfTools(round);
     return std::move(contents_);
   }
 
  private:
+  void addTrainingResults(std::vector<TrainingLog> logs, const std::string& round) {
+    readScalingFactor();
+    std::vector<RunGroup> groups = groupRuns(std::move(logs), source_, round, contents_.diagnostics);
+    const Diagnostics shared = contents_.diagnostics;
+    for (RunGroup& group : groups) {
+      Diagnostics own;
+      FullResult full = buildResult(group, groups.size(), own);
+      contents_.add(std::move(full), shared, own);
+    }
+  }
+
+  /// A topology describes the machine of the tests beside it, if it is the only one there.
+  void addResultsOfTools(const std::string& round) {
+    const bool isClear = topologies_.size() == 1 && !tools_.empty();
+    const ToolSurroundings around{round, description_,
+                                  isClear ? std::optional(topologies_.front().second) : std::nullopt};
+    for (const auto& [file, output] : tools_) addToolResults(output, file, source_, around, contents_);
+    for (const auto& [file, topology] : topologies_) {
+      const bool isAttached = isClear && std::ranges::any_of(contents_.results, [&](const FullResult& full) {
+                                return full.result.system->described(topologyField) == topology.text();
+                              });
+      if (isAttached) {
+        contents_.logs.push_back(file);
+      } else if (source_.named || contents_.results.empty()) {
+        report({{Severity::Warning, file, 0,
+                 fmt::format("This is the topology of {}, which belongs to a system and is no result.",
+                             countOf(topology.gpus(), "GPU")),
+                 "Select a result and choose Edit, Attach a topology; or run `pitwall correct --system ID --topology "
+                 "FILE`."}});
+      }
+    }
+  }
   void report(const Diagnostics& diagnostics) {
     std::ranges::copy(diagnostics, std::back_inserter(contents_.diagnostics));
   }
@@ -74,35 +94,40 @@ class SourceReader {
   std::vector<TrainingLog> readLogs() {
     std::vector<TrainingLog> logs;
     for (const std::string& file : source_.logs) {
-      auto log = readOrReport(file, contents_.diagnostics, [&] { return tree_.trainingLog(file); });
+      auto log = readOrReport(file, contents_.diagnostics, [&] { return tree_.anyLog(file); });
       lostALog_ = lostALog_ || !log;
       if (!log) continue;
-      report(log->diagnostics);
+      report(log->training.diagnostics);
       // In a submission, an empty result file is a run that failed. Elsewhere it is just not a log.
-      if (log->markers > 0 || (!source_.loose && !source_.systemFile.empty())) {
+      if (log->training.markers > 0 || (!source_.loose && !source_.systemFile.empty() && !isToolsOwn(log->tool))) {
         contents_.logs.push_back(file);
-        logs.push_back(std::move(*log));
-      } else if (source_.named || !source_.loose) {
-        contents_.diagnostics.push_back({Severity::Error, file, 0, "The file has no MLPerf log records (:::MLLOG).",
-                                         "Check that it is the log of a training run."});
+        logs.push_back(std::move(log->training));
+      } else {
+        takeOtherFile(file, std::move(log->tool));
       }
     }
     return logs;
   }
 
-  void readDescriptions() {
-    if (const std::string& file = source_.systemFile; !file.empty()) {
-      if (auto read =
-              readOrReport(file, contents_.diagnostics, [&] { return readSystemFile(tree_.text(file), file); })) {
-        description_ = std::move(read->fields);
-        report(read->diagnostics);
-      }
-    } else if (source_.placement.submitterIsCertain) {
+  /// Submissions' scripts run nccl-tests before they train, into the same log.
+  bool isToolsOwn(const ToolOutput& tool) const { return tool.hasResults() && source_.placement.system.empty(); }
+
+  void takeOtherFile(const std::string& file, ToolOutput tool) {
+    if (!source_.named && source_.placement.submitterIsCertain) return;
+    report(tool.diagnostics);
+    if (tool.topology) topologies_.emplace_back(file, *tool.topology);
+    if (tool.hasResults()) {
+      contents_.logs.push_back(file);
+      tools_.emplace_back(file, std::move(tool));
+    } else if (!tool.topology && tool.diagnostics.empty() && (source_.named || !source_.loose)) {
       contents_.diagnostics.push_back(
-          {Severity::Warning, source_.placement.systemFolder, 0,
-           "There is no system file for these results, so their hardware is unknown.",
-           "Add systems/" + source_.placement.system + ".json, or correct the system in Pitwall."});
+          {Severity::Error, file, 0,
+           "The file has no MLPerf log records (:::MLLOG), and is no output of LoadGen, nccl-tests or fio.",
+           "Check that it is the right file. If it is a table, import it with --table or name it .csv."});
     }
+  }
+
+  void readScalingFactor() {
     if (const std::string& file = source_.scalingFile; !file.empty()) {
       if (auto read =
               readOrReport(file, contents_.diagnostics, [&] { return readScalingFile(tree_.text(file), file); })) {
@@ -127,13 +152,13 @@ class SourceReader {
     result.benchmark = group.benchmark;
     result.globalBatch = agreedGlobalBatch(group, result.path, diagnostics);
     if (group.byEngine) {
-      describeEngineRuns(group.attempts, result, diagnostics);
+      describeEngineRuns(group.attempts, full, diagnostics);
     } else {
       result.round = group.round;
       scoreRuns(group, groupCount, result, diagnostics);
     }
     result.fingerprint = fingerprintOf(result.runs);
-    full.detail = detailOf(group.attempts);
+    takeDetail(group.attempts, full.detail);
     identify(full, group.byEngine, diagnostics);
     return full;
   }
@@ -183,7 +208,7 @@ class SourceReader {
       // The log names the first rank's alone.
       std::string& model = description["accelerator_model_name"];
       if (model != mixedAccelerators) model = logged(logkeys::deviceName);
-      if (logged(logkeys::acceleratorsUsed) == "0") model = "N/A";
+      if (logged(logkeys::acceleratorsUsed) == "0" || result.suite == Suite::Storage) model = "N/A";
       description["number_of_nodes"] = firstGiven({logged(logkeys::nodes), "1"});
     }
     const bool folderNamesSystem = !place.system.empty() && !byEngine && (place.submitterIsCertain || !source_.loose);
@@ -205,6 +230,8 @@ class SourceReader {
   const FileTree& tree_;
   const Source& source_;
   SourceContents contents_;
+  std::vector<std::pair<std::string, ToolOutput>> tools_;
+  std::vector<std::pair<std::string, Topology>> topologies_;
   TextMap description_;
   std::optional<double> scalingFactor_;
   bool lostALog_ = false;
@@ -212,7 +239,31 @@ class SourceReader {
 
 }  // namespace
 
+void SourceContents::add(FullResult full, const Diagnostics& shared, const Diagnostics& own) {
+  for (const Diagnostics* list : {&shared, &own}) {
+    for (const Diagnostic& diagnostic : *list) full.detail.warnings.push_back(diagnostic.toText());
+  }
+  diagnostics.insert(diagnostics.end(), own.begin(), own.end());
+  results.push_back(std::move(full));
+}
+
+TextMap readDescription(const FileTree& tree, const Source& source, Diagnostics& diagnostics) {
+  const std::string& file = source.systemFile;
+  if (file.empty() && source.placement.submitterIsCertain) {
+    diagnostics.push_back({Severity::Warning, source.placement.systemFolder, 0,
+                           "There is no system file for these results, so their hardware is unknown.",
+                           "Add systems/" + source.placement.system + ".json, or correct the system in Pitwall."});
+  }
+  if (file.empty()) return {};
+  SystemFile read =
+      readOrReport(file, diagnostics, [&] { return readSystemFile(tree.text(file), file); }).value_or(SystemFile());
+  std::ranges::copy(read.diagnostics, std::back_inserter(diagnostics));
+  return std::move(read.fields);
+}
+
 SourceContents readSource(const FileTree& tree, const Source& source, const std::string& round) {
+  if (source.kind == Source::Kind::Inference) return readInferenceSource(tree, source, round);
+  if (source.kind == Source::Kind::Table) return readTableSource(tree, source);
   return SourceReader(tree, source).read(round);
 }
 

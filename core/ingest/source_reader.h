@@ -12,7 +12,13 @@ struct SourceContents {
   std::vector<FullResult> results;
   std::vector<std::string> logs;  ///< The source's files that turned out to be logs.
   Diagnostics diagnostics;
+
+  /// The result keeps both lists as its warnings. Those that it shares with others have been reported already.
+  void add(FullResult full, const Diagnostics& shared, const Diagnostics& own);
 };
+
+/// The source's system file; empty if it has none.
+TextMap readDescription(const FileTree& tree, const Source& source, Diagnostics& diagnostics);
 
 /// Reads a source's files and scores its results, all as `unverified` or `non-mlperf`. A bad file becomes a
 /// diagnostic, and the rest is still read. `round`, if not empty, overrides what the path says.

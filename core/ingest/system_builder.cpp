@@ -5,6 +5,7 @@
 #include "core/formats/limits.h"
 #include "core/ingest/hardware_names.h"
 #include "core/model/text.h"
+#include "core/model/topology.h"
 #include "core/rules/names.h"
 
 namespace pitwall {
@@ -48,7 +49,24 @@ void inferCount(System& system, SystemField field, Count& count, Count inferred)
   system.inferred.insert(field);
 }
 
+/// It settles the link, unless the user has, or NCCL has reported what it used, or it agrees with what is known.
+void attachTopology(System& system, const std::string& text, bool keepsLink) {
+  const auto topology = Topology::parse(text);
+  if (!topology) return;
+  system.description[topologyField] = text;
+  const std::string form = formFactorOf(system.accelerator);
+  const Interconnect link = topology->interconnect(form == "PCIe" || form == "NVL");
+  if (keepsLink || link == Interconnect::Unknown || system.interconnect == Interconnect::HostMemory) return;
+  if (!isNvLink(link) || !isNvLink(system.interconnect)) system.interconnect = link;
+  system.inferred.erase(SystemField::Interconnect);
+}
+
 }  // namespace
+
+std::string firstGiven(std::initializer_list<std::string> texts) {
+  const auto* found = std::ranges::find_if_not(texts, isBlank);
+  return found == texts.end() ? "" : printable(*found);
+}
 
 System buildSystem(std::string key, std::string id, TextMap description, const TextMap& loggedSettings) {
   System system{.key = std::move(key), .id = std::move(id), .description = std::move(description)};
@@ -126,6 +144,8 @@ void validateCorrections(const Corrections& corrections) {
       throw Error(fmt::format("\"{}\" is not a count for {}.", printable(text), nameOf(field)),
                   fmt::format("Give a whole number from {} to {}.", least, limits::nodes));
     }
+    if (field == SystemField::Topology && !Topology::parse(text))
+      throw Error("That is no whole topology matrix.", "Give the output of nvidia-smi topo -m.");
     if (field == SystemField::Interconnect && !typedInterconnect(text)) {
       throw Error(fmt::format("\"{}\" is not an interconnect.", printable(text)),
                   "Choose one of: " + join(allNames<Interconnect>(), ", ") + ".");
@@ -143,6 +163,7 @@ void applyCorrections(System& system, const Corrections& corrections) {
       case SystemField::Interconnect:
         system.interconnect = typedInterconnect(text).value_or(Interconnect::Unknown);
         break;
+      case SystemField::Topology: attachTopology(system, text, corrections.contains(SystemField::Interconnect)); break;
     }
     system.inferred.erase(field);
   }

@@ -7,6 +7,9 @@
 
 namespace pitwall {
 
+/// The first that is not blank, made printable; else empty.
+std::string firstGiven(std::initializer_list<std::string> texts);
+
 /// Normalizes a description. Where it is silent, the logged settings and the system's names fill in, marked
 /// as inferred.
 System buildSystem(std::string key, std::string id, TextMap description, const TextMap& loggedSettings = {});

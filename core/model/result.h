@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/model/readings.h"
 #include "core/model/run.h"
 #include "core/model/system.h"
 
@@ -39,6 +40,10 @@ struct Metric {
 
   static Metric timeToTrain() { return {"time_to_train", "min", true}; }
   static Metric throughput(std::string unit) { return {"throughput", std::move(unit), false}; }
+  static Metric latency() { return {"latency", "ms", true}; }
+  static Metric busBandwidth() { return {"bus_bandwidth", "GB/s", false}; }
+  static Metric storageBandwidth() { return {"bandwidth", "bytes/s", false}; }
+
   bool operator==(const Metric&) const = default;
 };
 
@@ -80,8 +85,9 @@ struct Result {
   std::optional<double> scalingFactor;
   std::optional<double> energyJoules;
   std::optional<double> samples;  ///< Mean samples to converge over the kept runs.
-  std::vector<Run> runs;          ///< Empty in a result that is only listed, until a ResultSource loads them.
-  std::size_t listedRuns = 0;     ///< How many runs such a result has.
+  Readings readings;
+  std::vector<Run> runs;       ///< Empty in a result that is only listed, until a ResultSource loads them.
+  std::size_t listedRuns = 0;  ///< How many runs such a result has.
 
   std::string path;        ///< The folder or file that it came from; empty for the catalogue.
   std::string importPath;  ///< What the user chose to import.
@@ -104,7 +110,11 @@ struct ResultDetail {
   TextMap settings;                   ///< Those on which all runs agree.
   std::vector<RunDetail> runs;        ///< Parallel to Result::runs, with each run's other settings; may be empty.
   std::vector<std::string> warnings;  ///< What the import had to say about its files.
+  std::vector<Readings> sweep;        ///< By ascending message size, or by a search's load.
 };
+
+/// Among a detail's settings: what the accuracy that was read is a figure of, such as "f1".
+inline constexpr const char* accuracyMetricSetting = "submission_accuracy_metric";
 
 struct FullResult {
   Result result;

@@ -29,6 +29,7 @@ std::string System::text(SystemField field) const {
     case SystemField::AcceleratorsPerNode: return acceleratorsPerNode ? std::to_string(*acceleratorsPerNode) : "";
     case SystemField::Accelerator: return accelerator.name();
     case SystemField::Interconnect: return nameOf(interconnect);
+    case SystemField::Topology: return described(topologyField);
   }
   return "";
 }

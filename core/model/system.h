@@ -14,25 +14,38 @@ namespace pitwall {
 /// The model of a run's accelerators where its nodes have different ones.
 inline constexpr std::string_view mixedAccelerators = "mixed GPUs";
 
+/// Fields of a description.
+inline constexpr const char* topologyField = "accelerator_interconnect_topology";
+inline constexpr const char* transportField = "accelerator_transport";  ///< Those that NCCL reported using.
+
 using Count = std::optional<std::int64_t>;
 using TextMap = std::map<std::string, std::string>;
 
 /// How the accelerators within a node are joined.
-enum class Interconnect { Unknown, NvSwitch, NvLink, NvLinkBridge, Pcie, Ethernet, Other };
+enum class Interconnect {
+  Unknown,
+  NvSwitch,
+  NvLink,
+  NvLinkBridge,
+  Pcie,
+  Ethernet,
+  Other,
+  HostMemory,  ///< NVLink is there, but unused: all traffic is staged in the host's memory.
+};
 template <>
 struct EnumNames<Interconnect> {
-  static constexpr std::array<std::string_view, 7> names{"unknown", "NVSwitch", "NVLink", "NVLink bridge",
-                                                         "PCIe",    "Ethernet", "other"};
+  static constexpr std::array<std::string_view, 8> names{"unknown", "NVSwitch", "NVLink", "NVLink bridge",
+                                                         "PCIe",    "Ethernet", "other",  "PCIe via host"};
 };
 
 bool isNvLink(Interconnect link);
 
 /// The normalized fields that Pitwall may infer and a user may correct.
-enum class SystemField { Name, Nodes, AcceleratorsPerNode, Accelerator, Interconnect };
+enum class SystemField { Name, Nodes, AcceleratorsPerNode, Accelerator, Interconnect, Topology };
 template <>
 struct EnumNames<SystemField> {
-  static constexpr std::array<std::string_view, 5> names{"name", "nodes", "accelerators_per_node", "accelerator",
-                                                         "interconnect"};
+  static constexpr std::array<std::string_view, 6> names{"name",        "nodes",        "accelerators_per_node",
+                                                         "accelerator", "interconnect", "topology"};
 };
 
 /// A user's corrections, as typed. An empty text withdraws a correction.

@@ -77,6 +77,20 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
   return text;
 }
 
+void forEachTextLine(std::string_view text, const std::function<void(std::string_view)>& visit) {
+  while (!text.empty()) {
+    const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
+    visit(text.substr(0, end));
+    text.remove_prefix(std::min(end + (text.substr(end).starts_with("\r\n") ? 2 : 1), text.size()));
+  }
+}
+
+std::string withoutColours(std::string line) {
+  for (std::size_t at = 0; (at = line.find("\x1B[", at)) != std::string::npos;)
+    line.erase(at, std::min(line.find_first_not_of("0123456789;?", at + 2), line.size()) + 1 - at);
+  return line;
+}
+
 std::string squashed(std::string_view text) {
   std::string result = lowercase(text);
   std::erase_if(result, [](char c) { return (c & 0x80) == 0 && !isDigit(c) && (c < 'a' || c > 'z'); });

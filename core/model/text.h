@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,6 +15,11 @@ bool contains(std::string_view text, std::string_view part);
 bool containsIgnoringCase(std::string_view text, std::string_view part);
 std::vector<std::string> split(std::string_view text, char separator);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
+
+/// Lines may end in LF, CR LF or CR. Empty ones are visited too, so that they can be counted.
+void forEachTextLine(std::string_view text, const std::function<void(std::string_view)>& visit);
+/// Without a terminal's escape sequences.
+std::string withoutColours(std::string line);
 
 /// Lower-case letters and digits only, so that "Dell EMC" and "DellEMC" compare equal.
 std::string squashed(std::string_view text);

@@ -55,6 +55,10 @@ void replaceFile(const std::filesystem::path& path, std::string_view contents) {
 
 std::filesystem::path programFolder() { return std::filesystem::read_symlink("/proc/self/exe").parent_path(); }
 
+std::string withoutTilde(const std::string& path) {
+  return path == "~" || path.starts_with("~/") ? environmentVariable("HOME") + path.substr(1) : path;
+}
+
 std::string environmentVariable(const char* name) {
   const char* value = std::getenv(name);
   return value == nullptr ? "" : value;

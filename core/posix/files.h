@@ -20,6 +20,9 @@ bool writeAll(int descriptor, std::string_view bytes);
 /// The folder of the running program, where its sibling programs are.
 std::filesystem::path programFolder();
 
+/// With "~" or a leading "~/" as the home folder.
+std::string withoutTilde(const std::string& path);
+
 /// An environment variable; empty if it is not set.
 std::string environmentVariable(const char* name);
 

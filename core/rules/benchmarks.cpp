@@ -6,6 +6,7 @@
 #include <map>
 
 #include "core/model/text.h"
+#include "core/rules/inference.h"
 #include "resources/embedded.h"
 
 namespace pitwall {
@@ -121,7 +122,20 @@ std::string canonicalBenchmark(std::string_view name, const std::string& round) 
 
 std::string benchmarkTitle(const std::string& benchmark) {
   const BenchmarkRules& rules = rulesOf(benchmark);
-  return rules.known ? rules.title : benchmark;
+  if (rules.known) return rules.title;
+  const auto other = inferenceRules().titles.find(benchmark);
+  return other == inferenceRules().titles.end() ? benchmark : other->second;
+}
+
+std::string benchmarkTitled(const std::string& title) {
+  const std::string word = squashed(title);
+  for (const auto& [name, rules] : benchmarkTable().benchmarks) {
+    if (word == squashed(name) || word == squashed(rules.title)) return name;
+  }
+  for (const auto& [name, other] : inferenceRules().titles) {
+    if (word == squashed(name) || word == squashed(other)) return name;
+  }
+  return title.empty() ? "unknown" : lowercase(title);
 }
 
 }  // namespace pitwall

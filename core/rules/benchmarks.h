@@ -57,6 +57,9 @@ std::map<std::string, int> requiredRunsByName();
 /// Resolves aliases, some of which depend on the round. An unknown name comes back in lower case.
 std::string canonicalBenchmark(std::string_view name, const std::string& round);
 
+/// The reverse, for what people type: "resnet" for "ResNet-50" or "resnet50". An unknown name stays as it is.
+std::string benchmarkTitled(const std::string& title);
+
 /// "ResNet-50" for "resnet"; an unknown benchmark keeps its name.
 std::string benchmarkTitle(const std::string& benchmark);
 

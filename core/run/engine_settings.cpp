@@ -9,32 +9,52 @@ namespace pitwall {
 
 const std::vector<EngineSetting>& engineSettings() {
   using enum EngineSetting::Kind;
+  constexpr std::string_view training = "training";
+  constexpr std::string_view inference = "inference";
+  constexpr std::string_view models = "training inference";
   static const std::vector<EngineSetting> settings{
-      {"goal", Choice, "What is measured", 0, 0, "", "throughput time-to-train"},
-      {"data", Path, "A data set's folder; by default the data is synthetic"},
-      {"weights", Path, "A safetensors file or a checkpoint folder to start from"},
+      {"mode", Choice, "What a model does", 0, 0, models, "", "train infer"},
+      {"goal", Choice, "What is measured", 0, 0, training, "", "throughput time-to-train"},
+      {"data", Path, "A data set's folder; by default the data is synthetic", 0, 0, models},
+      {"weights", Path, "A safetensors file or a checkpoint folder to start from", 0, 0, models},
+      {"nvlink", Choice, "Off sends NCCL's traffic through host memory; compare takes turns", 0, 0,
+       "training collective command", "", "on off compare"},
       {"save_weights", Path, "A safetensors file to write at the end"},
       {"checkpoints", Path, "A folder for sharded checkpoints"},
       {"checkpoint_every", Whole, "Steps between checkpoints; by default only at the end", 1, 1e9},
-      {"checkpoint_kind", Choice, "Enough to resume from, or only the weights", 0, 0, "", "full evaluation"},
+      {"checkpoint_kind", Choice, "Enough to resume from, or only the weights", 0, 0, training, "", "full evaluation"},
       {"resume", Path, "A checkpoint folder to go on from"},
       {"accumulate", Whole, "Splits each rank's batch into this many passes", 1, 65'536},
       {"find_batch", Switch, "Searches for the largest batch that fits, and runs with it"},
       {"cuda_graphs", Switch, "Replays each step as a CUDA graph, on one GPU"},
-      {"loader_threads", Whole, "For each rank", 1, 256},
-      {"optimizer", Choice, "By default sgd for resnet50 and lamb for bert", 0, 0, "", "sgd lars lamb"},
+      {"loader_threads", Whole, "For each rank", 1, 256, models},
+      {"optimizer", Choice, "By default the workload's own", 0, 0, training, "", "sgd lars lamb"},
       {"learning_rate", Number, "At its peak", 0, 1e30},
       {"weight_decay", Number, "", 0, 1},
       {"ramp_steps", Whole, "Over which the learning rate warms up", 0, 1e9},
       {"max_steps", Whole, "At which it has decayed to zero, and a time to train gives up", 1, 1e9},
       {"eval_every", Whole, "Steps between evaluations", 1, 1e9},
       {"target", Number, "The accuracy at which the clock stops", 0, 1},
-      {"seed", Whole, "Each repeat adds one", 0, 1e9},
-      {"label_smoothing", Number, "", 0, 1, "resnet50"},
-      {"freeze_batch_norm", Switch, "Normalizes by the running statistics", 0, 0, "resnet50"},
-      {"packing", Switch, "Joins up to three sequences in each row", 0, 0, "bert"},
-      {"sequence_length", Whole, "Tokens in a row", 16, 512, "bert"},
-      {"dropout", Number, "", 0, 0.9, "bert"}};
+      {"seed", Whole, "Each repeat adds one", 0, 1e9, models},
+      {"label_smoothing", Number, "", 0, 1, training, "resnet50"},
+      {"freeze_batch_norm", Switch, "Normalizes by the running statistics", 0, 0, training, "resnet50"},
+      {"packing", Switch, "Joins up to three sequences in each row", 0, 0, training, "bert"},
+      {"sequence_length", Whole, "Tokens in a row", 16, 512, models, "bert"},
+      {"dropout", Number, "", 0, 0.9, training, "bert"},
+      {"scenario", Choice, "By default Offline, or Server with a latency bound or a rate", 0, 0, inference, "",
+       "Offline Server SingleStream MultiStream"},
+      {"latency_bound", Number, "In ms, for 99% of queries. Searches for the highest throughput within it", 0.001, 1e6,
+       inference},
+      {"target_qps", Number, "Server's rate of queries, in place of a search", 0.001, 1e7, inference},
+      {"model", Path, "A TorchScript file to run on the workload's data", 0, 0, inference, "resnet50 bert"},
+      {"seconds", Number, "How long a test, or each trial of a search, lasts at least", 0.01, 86'400,
+       "inference storage"},
+      {"min_bytes", Whole, "The smallest message; each next one is twice as large", 1, 1e12, "collective"},
+      {"max_bytes", Whole, "The largest message", 1, 1e12, "collective"},
+      {"scratch", Path, "A folder on the storage to test; by default the run's own", 0, 0, "storage"},
+      {"access", Choice, "In place of the preset's", 0, 0, "storage", "", "read write randread randwrite randrw"},
+      {"jobs", Whole, "On each node", 1, 1024, "storage"},
+      {"file_mib", Whole, "The size of each job's file", 1, 1e7, "storage"}};
   return settings;
 }
 
@@ -43,12 +63,17 @@ const EngineSetting* engineSettingNamed(std::string_view name) {
   return found == engineSettings().end() ? nullptr : &*found;
 }
 
-void validateSetting(const std::string& workload, const std::string& name, const std::string& value) {
+void validateSetting(const RunSpec& spec, const std::string& name, const std::string& value) {
   using enum EngineSetting::Kind;
   const EngineSetting* setting = engineSettingNamed(name);
   if (setting == nullptr) throw Error("There is no setting \"" + printable(name) + "\".", "See `pitwall run --help`.");
-  if (!setting->workload.empty() && setting->workload != workload)
-    throw Error("The setting " + name + " is for " + std::string(setting->workload) + ".", "Leave it out.");
+  if (const auto workloads = split(setting->workloads, ' ');
+      !workloads.empty() && std::ranges::count(workloads, spec.workload) == 0)
+    throw Error("The setting " + name + " is for " + join(workloads, " and ") + ".", "Leave it out.");
+  if (!contains(setting->scope, nameOf(spec.kind())))
+    throw Error(
+        "The setting " + name + " is for " + join(split(setting->scope, ' '), " and ") + " runs.",
+        setting->scope == "inference" && spec.kind() == RunKind::Training ? "Set the mode to infer." : "Leave it out.");
   const auto require = [&](bool holds, const std::string& wanted) {
     if (!holds) throw Error("The setting " + name + " cannot be \"" + printable(value) + "\".", wanted + ".");
   };

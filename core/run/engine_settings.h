@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/run/run_spec.h"
+
 namespace pitwall {
 
 /// One of the engine's further settings. Its name is a recipe's key, a sweep's axis and, with dashes, an option.
@@ -15,14 +17,15 @@ struct EngineSetting {
   std::string_view help;
   double least = 0;
   double most = 0;
-  std::string_view workload;  ///< Empty for all.
-  std::string_view choices;   ///< Parted by spaces.
+  std::string_view scope = "training";  ///< The kinds of run that it is for, parted by spaces.
+  std::string_view workloads;           ///< Empty for all.
+  std::string_view choices;             ///< Parted by spaces.
 };
 
 const std::vector<EngineSetting>& engineSettings();
 /// Null if there is none of that name.
 const EngineSetting* engineSettingNamed(std::string_view name);
 /// Throws Error, naming what would be accepted.
-void validateSetting(const std::string& workload, const std::string& name, const std::string& value);
+void validateSetting(const RunSpec& spec, const std::string& name, const std::string& value);
 
 }  // namespace pitwall

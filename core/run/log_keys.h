@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string_view>
 
 /// The engine's own MLLOG keys, beside MLPerf's. Users keep these logs, so no key may change its meaning.
@@ -30,7 +31,18 @@ inline constexpr std::string_view warmupStep = "pitwall_warmup_step";
 inline constexpr std::string_view step = "pitwall_step";
 inline constexpr std::string_view stepSeconds = "pitwall_step_seconds";  ///< {"median", "mean", "p10", "p90"}
 inline constexpr std::string_view timeSplit = "pitwall_time_split";      ///< Shares of the steps' time.
+inline constexpr std::string_view scenario = "pitwall_scenario";
+inline constexpr std::string_view readings = "pitwall_readings";  ///< Numbers, named as in core/model/readings.h.
+inline constexpr std::string_view point = "pitwall_point";        ///< The same, of one point of a sweep or a search.
+inline constexpr std::string_view progress = "pitwall_progress";  ///< A sentence for whoever follows the run.
 /// Starts each key whose text the user should read.
 inline constexpr std::string_view notice = "pitwall_notice_";
 
 }  // namespace pitwall::logkeys
+
+namespace pitwall {
+
+/// Where a run that compares NVLink keeps the logs of its even and its odd repeats.
+inline constexpr std::array<std::string_view, 2> nvLinkSideFolders{"nvlink-on", "nvlink-off"};
+
+}  // namespace pitwall

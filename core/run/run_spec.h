@@ -13,6 +13,12 @@ namespace pitwall {
 inline constexpr std::string_view commandWorkload = "command";
 inline constexpr std::string_view localNode = "local";
 
+enum class RunKind { Training, Inference, Collective, Storage, Command };
+template <>
+struct EnumNames<RunKind> {
+  static constexpr std::array<std::string_view, 5> names{"training", "inference", "collective", "storage", "command"};
+};
+
 /// What the user asked to run. The worker fills in what is missing to suit its device, and logs both.
 struct RunSpec {
   std::string workload = "resnet50";
@@ -37,6 +43,16 @@ struct RunSpec {
 
   TextMap settings;  ///< Those of engineSettings() that were given.
 
+  /// Empty if it was not given.
+  std::string setting(const std::string& name) const { return settings.contains(name) ? settings.at(name) : ""; }
+  RunKind kind() const;
+  /// The agent runs commands and fio by itself.
+  bool needsWorker() const { return kind() != RunKind::Command && kind() != RunKind::Storage; }
+  /// Its repeats then take turns: NVLink on, off, on, off, and so on.
+  bool comparesNvLink() const { return setting("nvlink") == "compare"; }
+  bool turnsNvLinkOff(int repeat) const { return comparesNvLink() ? repeat % 2 == 1 : setting("nvlink") == "off"; }
+  /// One LoadGen drives all of a node's replicas, so they share a process.
+  std::int64_t processesPerNode() const { return kind() == RunKind::Inference ? 1 : ranksPerNode.value_or(1); }
   /// Its goal; by default only for the preset that is made for it, unless steps are given.
   bool timesToTrain() const;
 
@@ -61,6 +77,9 @@ struct RunChoices {
   static constexpr std::int64_t maxRepeats = 1000;
   static constexpr std::int64_t maxMinutes = 1'000'000;
 };
+
+/// Of an inference run.
+std::string scenarioOf(const RunSpec& spec);
 
 /// Throws Error, naming what would be accepted.
 void validate(const RunSpec& spec);

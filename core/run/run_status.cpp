@@ -24,6 +24,13 @@ void from_json(const nlohmann::json& json, RunStatus& status) {
             json.value("ends_at_ms", std::int64_t{0})};
 }
 
+std::vector<std::filesystem::path> RunFolder::outputs(const RunSpec& spec, int repeat) const {
+  std::vector<std::filesystem::path> files;
+  for (std::int64_t rank = 0; rank < spec.rankTotal(); ++rank)
+    files.push_back(output(static_cast<int>(rank / spec.ranksPerNode.value_or(1)), rank, repeat));
+  return files;
+}
+
 std::optional<int> RunFolder::ownerOf(std::string_view name) {
   constexpr std::string_view prefix = "node";
   const bool grows = name.ends_with(".output") || name.ends_with(".csv") || name.ends_with(".system.json");

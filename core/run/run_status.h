@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "core/model/enum_names.h"
+#include "core/run/run_spec.h"
 
 namespace pitwall {
 
@@ -54,6 +55,8 @@ class RunFolder {
   std::filesystem::path output(int node, std::int64_t rank, int repeat) const {
     return ofNode(node, "rank" + std::to_string(rank) + ".run" + std::to_string(repeat) + ".output");
   }
+  /// Of all ranks.
+  std::vector<std::filesystem::path> outputs(const RunSpec& spec, int repeat) const;
   /// The node that writes a file which is copied home: one that it only appends to, or writes once.
   static std::optional<int> ownerOf(std::string_view name);
 

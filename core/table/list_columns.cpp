@@ -16,7 +16,7 @@ Cell energyCell(const Result& result, const Baseline& /*baseline*/) {
 
 using R = const Result&;
 using B = const Baseline&;
-constexpr std::array<ListColumn, 27> listColumns{{
+constexpr std::array<ListColumn, 31> listColumns{{
     {"round", "Round", false, true, [](R r, B) -> Cell { return r.round; }},
     {"submitter", "Submitter", false, true, [](R r, B) -> Cell { return r.submitter; }},
     {"system", "System", false, true, [](R r, B) -> Cell { return r.system->id; }},
@@ -45,6 +45,10 @@ constexpr std::array<ListColumn, 27> listColumns{{
     {"precision", "Precision", false, false, [](R r, B) -> Cell { return r.precision; }},
     {"samples", "Samples", true, false, [](R r, B) -> Cell { return r.samples; }},
     {"energy_kj", "Energy (kJ)", true, false, energyCell},
+    {"scenario", "Scenario", false, false, [](R r, B) -> Cell { return r.scenario; }},
+    {"latency_ms", "Latency (ms)", true, false, [](R r, B) -> Cell { return readingOf(r.readings, reading::latency); }},
+    {"accuracy", "Accuracy", true, false, [](R r, B) -> Cell { return readingOf(r.readings, reading::accuracy); }},
+    {"power_w", "Power (W)", true, false, [](R r, B) -> Cell { return readingOf(r.readings, reading::watts); }},
     {"result_id", "Result ID", false, false, [](R r, B) -> Cell { return r.annotation.publishedId; }},
     {"note", "Note", false, false, [](R r, B) -> Cell { return r.annotation.note; }},
     {"path", "Path", false, false, [](R r, B) -> Cell { return r.path; }},

@@ -149,7 +149,7 @@ TableSpec testbedTable(const TableRequest& request, const ResultRefs& all, Resul
 }  // namespace
 
 std::string titleOf(TableKind kind) {
-  constexpr std::array titles{"Results table", "Side by side", "Testbed table", "Accelerator table"};
+  constexpr std::array titles{"Results table", "Side by side", "Testbed table", "Accelerator table", "Table of gains"};
   return titles.at(static_cast<std::size_t>(kind));
 }
 
@@ -177,6 +177,7 @@ TableSpec buildTable(const TableRequest& request, const ResultRefs& results, Res
   if (results.empty() && !request.everyAccelerator) return {.whyEmpty = "No result matches. Loosen the filter."};
   TableSpec spec = request.kind == TableKind::Results       ? resultsTable(request, results)
                    : request.kind == TableKind::Differences ? differencesTable(request, results, source)
+                   : request.kind == TableKind::Gains       ? buildGainsTable(request, results)
                    : request.kind == TableKind::Testbed
                        ? testbedTable(request, results, source)
                        : buildAcceleratorTable(request.everyAccelerator ? ResultRefs() : results);

@@ -4,15 +4,16 @@
 #include <string>
 #include <vector>
 
+#include "core/analysis/fields.h"
 #include "core/model/result_source.h"
 #include "core/table/list_columns.h"
 
 namespace pitwall {
 
-enum class TableKind { Results, Differences, Testbed, Accelerators };
+enum class TableKind { Results, Differences, Testbed, Accelerators, Gains };
 template <>
 struct EnumNames<TableKind> {
-  static constexpr std::array<std::string_view, 4> names{"results", "differences", "testbed", "accelerators"};
+  static constexpr std::array<std::string_view, 5> names{"results", "differences", "testbed", "accelerators", "gains"};
 };
 
 /// "Side by side", "Testbed table".
@@ -25,6 +26,7 @@ struct TableRequest {
   Baseline baseline;
   std::string title;
   bool everyAccelerator = false;  ///< The accelerator table lists all that are known, whatever the results.
+  std::optional<Field> compare;   ///< What gains are over.
 };
 
 /// A table with all that must be published beside it.
@@ -44,6 +46,8 @@ struct TableSpec {
 
 /// The results come in the table's order.
 TableSpec buildTable(const TableRequest& request, const ResultRefs& results, ResultSource& source);
+
+TableSpec buildGainsTable(const TableRequest& request, const ResultRefs& results);
 
 /// The makers' figures for the results' accelerators, or for all known ones if there are no results.
 TableSpec buildAcceleratorTable(const ResultRefs& results);

@@ -34,9 +34,9 @@ Enum choiceFrom(const std::string& text) {
 
 /// `member` gives the option's place in a view, which holds an Enum or an optional one.
 template <typename Enum, typename Member>
-ViewOption choiceOption(const char* name, const char* help, Member member) {
+ViewOption choiceOption(const char* name, const char* help, Member member, Use use = Use::Chart) {
   return {name,
-          Use::Chart,
+          use,
           help,
           allNames<Enum>(),
           false,
@@ -78,6 +78,20 @@ ViewOption rangeOption(const char* name, const char* help, Member member) {
           }};
 }
 
+ViewOption demandOption() {
+  return {"demand",
+          Use::Chart,
+          "For storage: the GB/s that one node reads in training, in place of a measured figure",
+          {},
+          false,
+          [](const View& view) { return view.chart.demand ? Values{exactText(*view.chart.demand)} : Values(); },
+          [](View& view, const std::string& text) {
+            view.chart.demand = parseNumber(text);
+            if (!(view.chart.demand >= 1e-6 && view.chart.demand <= 1e6))
+              refuse(text, "GB/s as a number above zero, such as 2.5");
+          }};
+}
+
 std::string filterHelp(Field field) {
   switch (field) {
     case Field::Round: return "Such as 1.0";
@@ -91,6 +105,7 @@ std::string filterHelp(Field field) {
     case Field::Framework: return "A glob, such as 'pytorch*'";
     case Field::System: return "A glob on the system's id";
     case Field::Id: return "As `pitwall results` shows it";
+    case Field::Scenario: return "Such as Offline or Server; for fio, read or randread";
     default: return "";
   }
 }
@@ -230,26 +245,31 @@ std::vector<ViewOption> makeViewOptions() {
   options.push_back(textOption("search", Use::Filter, "Words in names, notes or tags",
                                [](auto& view) -> auto& { return view.filter.search; }));
   addSelectionOptions(options);
-  options.insert(options.end(),
-                 {choiceOption<ScalingMeasure>("measure", "What a scaling chart shows",
-                                               [](auto& view) -> auto& { return view.chart.measure; }),
-                  choiceOption<SizeUnit>("by", "What a scaling chart counts",
-                                         [](auto& view) -> auto& { return view.chart.sizeUnit; }),
-                  choiceOption<Track>("track", "What a rounds chart follows",
-                                      [](auto& view) -> auto& { return view.chart.track; }),
-                  choiceOption<Progress>("progress", "Convergence against time or samples, or the time's split",
-                                         [](auto& view) -> auto& { return view.chart.progress; }),
-                  choiceOption<Marks>("marks", "How a chart of rows draws a score",
-                                      [](auto& view) -> auto& { return view.chart.marks; }),
-                  choiceOption<Scale>("scale", "Of the axes", [](auto& view) -> auto& { return view.chart.scale; }),
-                  choiceOption<Field>("group-by", "The sections of time-to-train, or the series of scaling",
-                                      [](auto& view) -> auto& { return view.chart.groupBy; }),
-                  choiceOption<Field>("colour-by", "What the colours tell apart",
-                                      [](auto& view) -> auto& { return view.chart.colourBy; }),
-                  rangeOption("range", "The ends of the figures' axis, as in 10:50",
-                              [](auto& view) -> auto& { return view.chart.zoom.value; }),
-                  rangeOption("x-range", "The ends of the other axis, in a chart that has one",
-                              [](auto& view) -> auto& { return view.chart.zoom.x; })});
+  options.insert(
+      options.end(),
+      {choiceOption<ScalingMeasure>("measure", "What a scaling chart shows",
+                                    [](auto& view) -> auto& { return view.chart.measure; }),
+       choiceOption<SizeUnit>("by", "What a scaling chart counts",
+                              [](auto& view) -> auto& { return view.chart.sizeUnit; }),
+       choiceOption<Track>("track", "What a rounds chart follows",
+                           [](auto& view) -> auto& { return view.chart.track; }),
+       choiceOption<Progress>("progress", "Convergence against time or samples, or the time's split",
+                              [](auto& view) -> auto& { return view.chart.progress; }),
+       choiceOption<Marks>("marks", "How a chart of rows draws a score",
+                           [](auto& view) -> auto& { return view.chart.marks; }),
+       choiceOption<Scale>("scale", "Of the axes", [](auto& view) -> auto& { return view.chart.scale; }),
+       choiceOption<Field>("group-by", "The sections of time-to-train and throughput, or the series of scaling",
+                           [](auto& view) -> auto& { return view.chart.groupBy; }),
+       choiceOption<Field>("colour-by", "What the colours tell apart",
+                           [](auto& view) -> auto& { return view.chart.colourBy; }),
+       choiceOption<Field>(
+           "compare", "What throughput and gains set side by side, among results alike in all else",
+           [](auto& view) -> auto& { return view.chart.compare; }, Use::Both),
+       demandOption(),
+       rangeOption("range", "The ends of the figures' axis, as in 10:50",
+                   [](auto& view) -> auto& { return view.chart.zoom.value; }),
+       rangeOption("x-range", "The ends of the other axis, in a chart that has one",
+                   [](auto& view) -> auto& { return view.chart.zoom.x; })});
   addWordingOptions(options);
   options.push_back({"size",
                      Use::Chart,

@@ -26,7 +26,10 @@ class Coordinator {
   Coordinator(const Job& job, FileDescriptor own, FileDescriptor listener)
       : job_(job), listener_(std::move(listener)), members_(job.spec.nodeTotal()) {
     strangers_.emplace_back(std::move(own));
-    repeats_ = static_cast<int>(job.spec.repeats.value_or(job.spec.isCommand() ? 0 : 1));
+    constexpr int pairsForAnInterval = 3;
+    repeats_ = turns() * static_cast<int>(job.spec.repeats.value_or(job.spec.isCommand()        ? 0
+                                                                    : job.spec.comparesNvLink() ? pairsForAnInterval
+                                                                                                : 1));
   }
 
   void run() {
@@ -54,6 +57,8 @@ class Coordinator {
     std::string machine;
     bool isReady = false;  ///< It has answered the last order.
   };
+
+  int turns() const { return job_.spec.comparesNvLink() ? 2 : 1; }
 
   void tellAll(const Message& message) {
     for (const Member& member : members_) {
@@ -186,7 +191,8 @@ class Coordinator {
       // A command that logs no benchmark has nothing to be scored by, and is not repeated.
       if (repeats_ == 0)
         repeats_ =
-            benchmark_.empty() ? 1 : job_.requiredRuns.at(job_.requiredRuns.contains(benchmark_) ? benchmark_ : "");
+            turns() *
+            (benchmark_.empty() ? 1 : job_.requiredRuns.at(job_.requiredRuns.contains(benchmark_) ? benchmark_ : ""));
     }
   }
 

@@ -9,6 +9,7 @@
 
 #include "core/model/diagnostic.h"
 #include "core/model/text.h"
+#include "core/model/topology.h"
 #include "core/posix/files.h"
 #include "core/posix/network.h"
 #include "core/posix/process.h"
@@ -64,23 +65,13 @@ std::string askNvidiaSmi(std::vector<std::string> arguments) {
   }
 }
 
-/// In `nvidia-smi topo -m`, NV and a number marks two GPUs that are joined by that many NVLinks.
 void describeTopology(std::size_t gpus, TextMap& fields) {
-  std::size_t linked = 0;
-  std::vector<std::string> rows;
-  for (std::string line : split(askNvidiaSmi({"topo", "-m"}), '\n')) {
-    std::ranges::replace(line, '\t', ' ');
-    std::vector<std::string> cells = split(line, ' ');
-    if (!line.starts_with("GPU") || cells.size() <= gpus) continue;
-    cells.resize(gpus + 1);
-    linked += std::ranges::count_if(cells, [](const std::string& cell) { return cell.starts_with("NV"); });
-    rows.push_back(join(cells, " "));
-  }
-  if (rows.size() != gpus) return;
+  const auto topology = Topology::parse(askNvidiaSmi({"topo", "-m"}));
+  if (!topology || topology->gpus() != gpus) return;
   const std::string& model = fields["accelerator_installed_model"];
   const bool areCards = containsIgnoringCase(model, "PCIe") || contains(model, "NVL") || contains(model, "RTX");
-  fields["accelerator_interconnect"] = linked == 0 ? "PCIe" : areCards ? "NVLink bridge" : "NVLink";
-  fields["accelerator_interconnect_topology"] = join(rows, "; ");
+  fields["accelerator_interconnect"] = nameOf(topology->interconnect(areCards));
+  fields[topologyField] = topology->firstDevices(gpus).text();
 }
 
 void describeNetwork(TextMap& fields) {

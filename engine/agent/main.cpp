@@ -4,6 +4,7 @@
 #include "engine/agent/machine_probe.h"
 #include "engine/agent/requests.h"
 #include "engine/agent/slurm.h"
+#include "engine/agent/storage_run.h"
 
 int main(int argc, char** argv) try {
   const std::vector<std::string> words(argv + 1, argv + argc);
@@ -15,8 +16,10 @@ int main(int argc, char** argv) try {
         << '\n';
   } else if (words.size() == 2 && words[0] == "slurm-task") {
     pitwall::superviseSlurmTask(pitwall::RunFolder(std::filesystem::absolute(words[1])));
+  } else if (words.size() == 2 && words[0] == "storage") {
+    return pitwall::runStorageTest(words[1]);
   } else {
-    std::cerr << "usage: pitwall-agent probe | serve | slurm-task FOLDER\n";
+    std::cerr << "usage: pitwall-agent probe | serve | slurm-task FOLDER | storage FOLDER\n";
     return 2;
   }
   return 0;

@@ -19,6 +19,7 @@
 #include "core/posix/files.h"
 #include "core/posix/network.h"
 #include "core/posix/process.h"
+#include "engine/agent/scratch.h"
 
 namespace pitwall {
 namespace {
@@ -65,7 +66,8 @@ TextMap environmentFor(const Job& job, int repeat, const Rendezvous& rendezvous)
                     {"MASTER_ADDR", rendezvous.address},
                     {"MASTER_PORT", std::to_string(rendezvous.port)},
                     {"PITWALL_NODE_NAMES", rendezvous.nodeNames},
-                    {"PITWALL_REPEAT", std::to_string(repeat)},
+                    // Both sides of a comparison get the same seeds.
+                    {"PITWALL_REPEAT", std::to_string(job.spec.comparesNvLink() ? repeat / 2 : repeat)},
                     {"PITWALL_DATA", job.engine.data}};
   const auto unlessSet = [&variables](const char* name, const std::string& value) {
     if (environmentVariable(name).empty()) variables[name] = value;
@@ -77,7 +79,15 @@ TextMap environmentFor(const Job& job, int repeat, const Rendezvous& rendezvous)
   }
   if (!job.spec.isCommand() && perNode > 1)
     unlessSet("OMP_NUM_THREADS", std::to_string(std::max<std::int64_t>(usableCores() / perNode, 1)));
+  // NCCL then says which transport it connects each pair of ranks by. It says nothing once they are connected.
+  if (job.spec.settings.contains("nvlink") || (job.spec.needsWorker() && job.spec.rankTotal() > 1))
+    variables["NCCL_DEBUG"] = "INFO";
   for (const auto& [name, value] : job.spec.environment) variables[name] = value;
+  // CUDA takes NVLink for any peer-to-peer access, so all of that has to go, with the features that bypass it.
+  if (job.spec.turnsNvLinkOff(repeat)) {
+    variables["NCCL_P2P_DISABLE"] = variables["NCCL_PXN_DISABLE"] = "1";
+    variables["NCCL_NVLS_ENABLE"] = variables["NCCL_MNNVL_ENABLE"] = "0";
+  }
   return variables;
 }
 
@@ -128,20 +138,25 @@ pid_t spawnInGroup(const std::vector<std::string>& arguments, const TextMap& env
 }
 
 Ranks::Ranks(const Job& job, const std::string& worker, int repeat, const Rendezvous& rendezvous)
-    : what_(job.spec.isCommand() ? "The command" : "The worker"), namesRank_(job.spec.rankTotal() > 1) {
+    : what_(job.spec.isCommand()     ? "The command"
+            : job.spec.needsWorker() ? "The worker"
+                                     : "The storage test"),
+      namesRank_(job.spec.rankTotal() > 1) {
   const RunFolder folder(job.folder);
   // The shell gets the user's own lines as they were written. Our part follows as arguments.
   const std::vector<std::string> arguments =
       job.spec.isCommand() ? std::vector<std::string>{"/bin/sh", "-c", job.spec.command}
+      : !job.spec.needsWorker()
+          ? std::vector<std::string>{programFolder() / "pitwall-agent", "storage", scratchFolderOf(job)}
       : job.engine.prefix.empty()
           ? std::vector{worker}
           : std::vector<std::string>{"/bin/sh", "-c", job.engine.prefix + " \"$@\"", "sh", worker, toJson(job.spec)};
   const std::string home = environmentVariable("HOME");
-  const std::string given = job.spec.workdir.starts_with("~/") ? job.spec.workdir.substr(2) : job.spec.workdir;
-  const std::string workdir =
-      given.empty() && !job.spec.isCommand() ? "" : (std::filesystem::path(home) / given).string();
+  const std::string workdir = job.spec.workdir.empty() && !job.spec.isCommand()
+                                  ? ""
+                                  : (std::filesystem::path(home) / withoutTilde(job.spec.workdir)).string();
   TextMap environment = environmentFor(job, repeat, rendezvous);
-  for (std::int64_t local = 0; local < job.spec.ranksPerNode.value_or(1); ++local) {
+  for (std::int64_t local = 0; local < job.spec.processesPerNode(); ++local) {
     const std::int64_t rank = job.node * job.spec.ranksPerNode.value_or(1) + local;
     environment["RANK"] = std::to_string(rank);
     environment["LOCAL_RANK"] = std::to_string(local);

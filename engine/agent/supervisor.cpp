@@ -18,6 +18,7 @@
 #include "engine/agent/machine_probe.h"
 #include "engine/agent/peer.h"
 #include "engine/agent/ranks.h"
+#include "engine/agent/scratch.h"
 
 namespace pitwall {
 namespace {
@@ -91,6 +92,8 @@ class Follower {
     if (type == "waiting") adopt({RunState::Pending, order.at("why")});
     if (type == "go") {
       adopt(order.at("status"));
+      requireNvLinkIfAsked();
+      if (job_.spec.kind() == RunKind::Storage && !scratch_) scratch_.emplace(job_);
       watchGpus();
       ranks_.emplace(job_, chooseWorker(), status_.finished,
                      Rendezvous{order.at("address"), order.at("port"), order.at("names")});
@@ -105,6 +108,17 @@ class Follower {
   }
 
   bool hasGpus() const { return machine_.at("accelerators_installed") != "0"; }
+
+  void requireNvLinkIfAsked() const {
+    const auto link = machine_.find("accelerator_interconnect");
+    if (!job_.spec.settings.contains("nvlink") || (link != machine_.end() && link->second.starts_with("NVLink")))
+      return;
+    throw Error(std::string("The machine has no NVLink to turn on or off: ") +
+                    (!hasGpus()               ? "it has no NVIDIA GPUs."
+                     : link == machine_.end() ? "nvidia-smi shows no two GPUs with a link."
+                                              : "its GPUs are joined by PCIe alone."),
+                "Run without the setting nvlink.");
+  }
 
   void watchGpus() {
     if (!hasGpus()) return;
@@ -133,6 +147,7 @@ class Follower {
   std::vector<pid_t> helpers_;  ///< The coordinator, and then the sampler of GPUs.
   TextMap machine_;
   RunStatus status_;
+  std::optional<Scratch> scratch_;  ///< It outlives the ranks, however they end.
   std::optional<Ranks> ranks_;
   bool wantsMachine_ = false;
   bool isStopping_ = false;

@@ -46,7 +46,7 @@ Message NodeConnection::request(const Message& message, const ProgressReport& pr
   return std::move(*answer);
 }
 
-EngineSetup NodeConnection::prepareEngine(bool forCommand, const ProgressReport& progress) {
+EngineSetup NodeConnection::prepareEngine(bool needsWorker, const ProgressReport& progress) {
   EngineSetup setup{.prefix = profile_.prefix, .data = profile_.data};
   if (profile_.isLocal()) {
     if (const std::string chosen = environmentVariable("PITWALL_WORKER"); !chosen.empty())
@@ -55,7 +55,7 @@ EngineSetup NodeConnection::prepareEngine(bool forCommand, const ProgressReport&
   }
   requireSupportedSystem(facts());
   requireUsableFolder(facts());
-  if (forCommand) return setup;
+  if (!needsWorker) return setup;
   if (!profile_.buildWith.empty()) {
     setup.worker = buildOnNode(*host_, facts().root, profile_.buildWith, progress);
   } else if (contains(profile_.engine, "/")) {

@@ -25,7 +25,7 @@ class NodeConnection {
   /// The first one uploads and starts the agent.
   Message request(const Message& message, const ProgressReport& progress = [](const std::string&) {});
   /// Uploads or builds the engine if need be. A command needs none.
-  EngineSetup prepareEngine(bool forCommand, const ProgressReport& progress);
+  EngineSetup prepareEngine(bool needsWorker, const ProgressReport& progress);
   /// Where a run lives on this node. On this machine that is its folder at home.
   std::string folderOfRun(const std::string& homeFolder);
 

@@ -38,7 +38,7 @@ if [ "$(id -u)" != 0 ] && ! [ -e "/var/lib/systemd/linger/$(id -un)" ]; then
 fi
 true)sh";
 
-std::string withoutTilde(const std::string& path) { return path.starts_with("~/") ? path.substr(2) : path; }
+std::string relativeToHome(const std::string& path) { return path.starts_with("~/") ? path.substr(2) : path; }
 
 NodeFacts::Gpu gpuFrom(const std::string& line) {
   std::vector<std::string> fields = split(line, ',');
@@ -51,8 +51,8 @@ NodeFacts::Gpu gpuFrom(const std::string& line) {
 NodeFacts gatherFacts(Host& host, const NodeProfile& profile) {
   const std::string settings =
       fmt::format("root={}\ndata={}\ntools='sha256sum{}'\n",
-                  profile.folder.empty() ? ".local/share/pitwall/node" : shellWord(withoutTilde(profile.folder)),
-                  shellWord(withoutTilde(profile.data)), profile.slurm ? " sbatch squeue scancel" : "");
+                  profile.folder.empty() ? ".local/share/pitwall/node" : shellWord(relativeToHome(profile.folder)),
+                  shellWord(relativeToHome(profile.data)), profile.slurm ? " sbatch squeue scancel" : "");
   NodeFacts facts;
   for (const std::string& line : split(host.run(settings + std::string(factsScript)).output, '\n')) {
     const std::string name = line.substr(0, line.find('='));

@@ -14,7 +14,7 @@ namespace {
 
 std::vector<std::string> filesMatching(const std::string& pattern) {
   const std::string absolute = pattern.starts_with('/')    ? pattern
-                               : pattern.starts_with("~/") ? environmentVariable("HOME") + pattern.substr(1)
+                               : pattern.starts_with("~/") ? withoutTilde(pattern)
                                                            : sshFolder() + "/" + pattern;
   glob_t found{};
   ::glob(absolute.c_str(), 0, nullptr, &found);

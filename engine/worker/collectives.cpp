@@ -185,6 +185,19 @@ at::Tensor Collectives::sum(const at::Tensor& value) {
   return total.front().view(value.sizes());
 }
 
+void Collectives::exchange(const std::string& collective, at::Tensor& output, at::Tensor& input) {
+  std::vector<at::Tensor> inPlace{output};
+  std::vector<std::int64_t> evenly;
+  amongPeers([&] {
+    (collective == "all_reduce"       ? group_->allreduce(inPlace)
+     : collective == "broadcast"      ? group_->broadcast(inPlace)
+     : collective == "all_gather"     ? group_->_allgather_base(output, input)
+     : collective == "reduce_scatter" ? group_->_reduce_scatter_base(output, input)
+                                      : group_->alltoall_base(output, input, evenly, evenly))
+        ->wait();
+  });
+}
+
 std::int64_t Collectives::least(std::int64_t value) {
   if (!group_) return value;
   std::vector<at::Tensor> values{at::full({1}, value, at::TensorOptions(device_).dtype(at::kLong))};

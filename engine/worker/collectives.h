@@ -43,6 +43,8 @@ class Collectives {
   void backward(const at::Tensor& loss, bool isLast);
   /// Over all ranks. On a GPU it is the stream that waits.
   at::Tensor sum(const at::Tensor& value);
+  /// One of nccl-tests' collectives, on flat tensors. all_reduce and broadcast work in place, on `output`.
+  void exchange(const std::string& collective, at::Tensor& output, at::Tensor& input);
   /// Over all ranks, for which it waits.
   std::int64_t least(std::int64_t value);
 

@@ -66,9 +66,14 @@ ComputeDevice::ComputeDevice(const std::string& precision, int localRank, bool u
   at::globalContext().setAllowTF32CuDNN(tf32);
   at::globalContext().setAllowTF32CuBLAS(tf32);
   at::globalContext().setBenchmarkCuDNN(true);
+  c10::impl::VirtualGuardImpl(c10::kCUDA).setDevice(device_);
+  if (usesGraphs) takeOwnStream();
+}
+
+void ComputeDevice::takeOwnStream() const {
+  if (!isGpu()) return;
   const c10::impl::VirtualGuardImpl gpus(c10::kCUDA);
-  gpus.setDevice(device_);
-  if (usesGraphs) gpus.exchangeStream(gpus.getStreamFromGlobalPool(device_));  // The default one cannot be captured.
+  gpus.exchangeStream(gpus.getStreamFromGlobalPool(device_));
 }
 
 ComputeDevice::Autocast::Autocast(const ComputeDevice& device) : type_(device.device_.type()) {

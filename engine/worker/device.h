@@ -17,9 +17,13 @@ class ComputeDevice {
   /// Throws Error if the device does not have the precision, or graphs: a result must not carry a label that is untrue.
   ComputeDevice(const std::string& precision, int localRank, bool usesGraphs);
 
+  /// Moves this thread's work off the default stream, which waits for others and cannot be captured.
+  void takeOwnStream() const;
+
   c10::Device device() const { return device_; }
   bool isGpu() const { return device_.is_cuda(); }
   const std::string& name() const { return name_; }
+  at::ScalarType computeType() const { return lowerType_.value_or(at::kFloat); }
   bool scalesLoss() const { return lowerType_ == at::kHalf; }
 
   /// While one lives, operations run in the chosen precision, with the weights kept in fp32.

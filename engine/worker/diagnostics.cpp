@@ -1,15 +1,16 @@
 #include "engine/worker/diagnostics.h"
 
+#include "engine/worker/inference/replica.h"
 #include "engine/worker/training/session.h"
 #include "engine/worker/training/weights.h"
 
 namespace pitwall {
 
-void dumpSteps(const RunSpec& spec, const std::string& outputFile, const std::string& inputFile) {
+void dumpSteps(const RunSpec& spec, const std::string& outputFile) {
   const MllogWriter silent(-1);
   TrainingSession session(spec, {}, silent);
   session.prepare();
-  Batch batch = inputFile.empty() ? session.loader().next() : readTensors(inputFile);
+  Batch batch = session.loader().next();
   NamedTensors dump;
   for (auto& [name, tensor] : batch) dump["batch." + name] = tensor = tensor.clone().to(session.device().device());
 
@@ -25,6 +26,18 @@ void dumpSteps(const RunSpec& spec, const std::string& outputFile, const std::st
     session.trainer().learnFrom({batch});
   }
   for (const auto& [name, parameter] : parametersOf(workload.model())) dump["weight." + name] = parameter;
+  writeTensors(outputFile, dump);
+}
+
+void dumpInference(const RunSpec& spec, const std::string& outputFile) {
+  Replica replica(spec, 0);
+  const auto data = replica.workload().open(Split::Evaluation);
+  const Batch batch = Loader(*data, {Split::Evaluation, spec.batch.value_or(2)}, replica.device().device(), 1).next();
+  NamedTensors dump;
+  for (const auto& [name, tensor] : batch) dump["batch." + name] = tensor;
+  const at::NoGradGuard noGradients;
+  const ComputeDevice::Autocast autocast(replica.device());
+  for (const auto& [name, tensor] : replica.workload().forward(batch)) dump["output." + name] = tensor.to(at::kFloat);
   writeTensors(outputFile, dump);
 }
 

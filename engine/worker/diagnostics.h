@@ -8,9 +8,12 @@
 
 namespace pitwall {
 
-/// Takes the spec's steps on one batch: that in the input file if it is named, else the first of the data. Saves the
-/// "batch.*", the "output.*", "loss" and "gradient.*" of the first step, and the "weight.*" after the last.
-void dumpSteps(const RunSpec& spec, const std::string& outputFile, const std::string& inputFile);
+/// Takes the spec's steps on the first batch of its data. Saves the "batch.*", the "output.*", "loss" and
+/// "gradient.*" of the first step, and the "weight.*" after the last.
+void dumpSteps(const RunSpec& spec, const std::string& outputFile);
+
+/// Saves the first "batch.*" of the evaluation data, and the "output.*" of the model as inference runs it.
+void dumpInference(const RunSpec& spec, const std::string& outputFile);
 /// Saves all of the evaluation data as one batch.
 void dumpEvaluationData(const RunSpec& spec, const std::string& outputFile);
 /// Rows a second, of the data pipeline alone.

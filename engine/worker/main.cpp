@@ -10,8 +10,10 @@
 
 #include "core/model/text.h"
 #include "core/run/run_status.h"
+#include "engine/worker/bandwidth_run.h"
 #include "engine/worker/collectives.h"
 #include "engine/worker/diagnostics.h"
+#include "engine/worker/inference/inference_run.h"
 #include "engine/worker/memory.h"
 #include "engine/worker/training/runs.h"
 
@@ -26,15 +28,18 @@ int fail(std::string_view message, bool outOfMemory = false) {
 /// Returns whether the words ask for one.
 bool runDiagnostic(const pitwall::RunSpec& spec, std::vector<std::string> words) {
   if (words.empty()) return false;
-  words.resize(3);
+  words.resize(2);
   if (words[0] == "--dump-steps") {
-    pitwall::dumpSteps(spec, words[1], words[2]);
+    pitwall::dumpSteps(spec, words[1]);
+  } else if (words[0] == "--dump-inference") {
+    pitwall::dumpInference(spec, words[1]);
   } else if (words[0] == "--dump-evaluation-data") {
     pitwall::dumpEvaluationData(spec, words[1]);
   } else if (words[0] == "--time-data") {
     std::cout << pitwall::timeDataPipeline(spec) << '\n';
   } else {
-    throw std::runtime_error("usage: SPEC [--dump-steps OUTPUT [BATCH] | --dump-evaluation-data OUTPUT | --time-data]");
+    throw std::runtime_error(
+        "usage: SPEC [--dump-steps FILE | --dump-inference FILE | --dump-evaluation-data FILE | --time-data]");
   }
   return true;
 }
@@ -54,8 +59,14 @@ int main(int argc, char** argv) try {
       pitwall::runSpecFromJson(argc > 1 ? argv[1] : std::string(std::istreambuf_iterator<char>(std::cin), {}));
   pitwall::validate(spec);
   if (runDiagnostic(spec, {argv + std::min(argc, 2), argv + argc})) return 0;
+  if (!spec.needsWorker()) throw std::runtime_error("The worker does not run " + spec.workload + ". Use pitwall run.");
+  if (spec.kind() == pitwall::RunKind::Inference) {
+    pitwall::runInference(spec, pitwall::MllogWriter(STDOUT_FILENO));
+    return 0;
+  }
   const auto place = pitwall::RankPlacement::fromEnvironment();
-  pitwall::runTraining(spec, place, pitwall::MllogWriter(place.rank == 0 ? STDOUT_FILENO : -1));
+  const pitwall::MllogWriter log(place.rank == 0 ? STDOUT_FILENO : -1);
+  (spec.kind() == pitwall::RunKind::Collective ? pitwall::runBandwidthTest : pitwall::runTraining)(spec, place, log);
   return 0;
 } catch (const pitwall::LostPeer& error) {
   fail("Another rank has gone or does not answer: " + std::string(error.what()));

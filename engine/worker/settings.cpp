@@ -26,14 +26,12 @@ std::int64_t Settings::whole(const std::string& name, std::int64_t otherwise) {
 std::filesystem::path Settings::path(const std::string& name) {
   if (!has(name)) return {};
   const std::filesystem::path home = environmentVariable("HOME");
-  const auto expanded = [&home](const std::string& given) {
-    return given.starts_with("~/") ? home / given.substr(2) : std::filesystem::path(given);
-  };
+
   // Under the agent the working folder is the run's own, which the user cannot have meant.
   const bool underAgent = !environmentVariable("PITWALL_REPEAT").empty();
   std::filesystem::path base = underAgent && spec_.workdir.empty() ? home : std::filesystem::current_path();
-  if (name == "data") base /= expanded(environmentVariable("PITWALL_DATA"));
-  std::filesystem::path resolved = (base / expanded(spec_.settings[name])).lexically_normal();
+  if (name == "data") base /= withoutTilde(environmentVariable("PITWALL_DATA"));
+  std::filesystem::path resolved = (base / withoutTilde(spec_.settings[name])).lexically_normal();
   if (!resolved.has_filename()) resolved = resolved.parent_path();
   effective_[name] = resolved.string();
   return resolved;

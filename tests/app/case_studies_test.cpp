@@ -26,6 +26,17 @@ class CaseStudy : public testing::Test {
   Scratch scratch;
 };
 
+TEST_F(CaseStudy, V100AgainstP100) {
+  REQUIRE_OR_SKIP(!sharedFolder().empty(), "../shared");
+  ASSERT_EQ(scratch.shell(R"(pitwall import "$1"/data/v100-vs-p100*.csv)", {sharedFolder()}).exitCode, 0);
+  expectFigures("throughput --framework NV-Caffe --interconnect PCIe --compare accelerator", "gain_percent",
+                {0, 0, 42.3, 110.7}, 0.05);
+  const std::string baseline =
+      rowsOf(scratch.shell("pitwall results --system P100-PCIe --format csv").output).at(0).at("id");
+  expectFigures("latency --baseline " + baseline, "x", {6.94, 6.54});
+  expectFigures("latency --baseline " + baseline, "ratio", {3.7, 1}, 0.05);
+}
+
 TEST_F(CaseStudy, DellDss8440) {
   expectFigures("time-to-train --round 1.0 --system DSS8440x8A100-PCIE-40GB", "y",
                 {11.01, 36.37, 39.80, 62.27, 68.29, 69.02, 99.86, 387.63});

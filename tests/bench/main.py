@@ -33,7 +33,7 @@ BENCHMARKS: dict[str, Callable[[Bench], None]] = {
     "window": bench_window,
     "remote-start": bench_remote_start,
     "many-nodes": bench_many_nodes,
-    **{name: engine_benchmark(name) for name in ("resnet", "bert", "jpeg", "packing")},
+    **{name: engine_benchmark(name) for name in ("resnet", "bert", "inference", "jpeg", "packing")},
 }
 
 

@@ -132,6 +132,9 @@ TEST_F(DatabaseSafety, EveryReleasedFormatOpensWhole) {
     EXPECT_EQ(loadLaunches(database).at(0).status.state, RunState::Succeeded);
     EXPECT_EQ(loadNodes(database).at(0).profile, (NodeProfile{.name = "gpu1", .host = "gpu1", .port = 2222}));
     EXPECT_EQ(listResults(database).at(0).runCount(), 2);
+    EXPECT_EQ(results[1].readings.size(), format > 1 ? 1 : 0);
+    EXPECT_EQ(loadDetail(database, results[1].id).sweep.size(), format > 1 ? 1 : 0);
+    EXPECT_EQ(loadSources(database)["/data/t.csv"].tableOptions.size(), format > 1 ? 1 : 0);
     EXPECT_EQ(savedView(database, "For the blog"),
               (View{.filter = {{{Field::Round, {"1.0"}}}},
                     .chart = {.kind = ChartKind::Scaling, .measure = ScalingMeasure::SpeedUp, .title = "a=b"}}));

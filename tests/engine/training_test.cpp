@@ -25,7 +25,8 @@ TEST_P(AgainstPyTorch, Agrees) {
 
 INSTANTIATE_TEST_SUITE_P(Engine, AgainstPyTorch,
                          testing::Values("resnet", "bert", "saved_weights", "optimizers", "packing", "accumulation",
-                                         "ranks", "resume", "resume_on_other_ranks", "precisions", "images", "crops"),
+                                         "ranks", "resume", "resume_on_other_ranks", "precisions", "images", "crops",
+                                         "inference", "accuracy", "collectives"),
                          [](const auto& one) { return one.param; });
 
 class Training : public testing::Test {

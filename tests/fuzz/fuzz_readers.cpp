@@ -10,8 +10,11 @@
 #include "core/formats/live_log.h"
 #include "core/formats/power_log.h"
 #include "core/formats/system_file.h"
+#include "core/ingest/inference_score.h"
 #include "core/ingest/run_builder.h"
 #include "core/ingest/system_builder.h"
+#include "core/ingest/table_results.h"
+#include "core/ingest/tool_results.h"
 #include "core/model/text.h"
 
 namespace pitwall::fuzz {
@@ -49,6 +52,29 @@ void scalingFile(std::string_view input) {
 
 void csvTable(std::string_view input) {
   for (const CsvRow& row : readCsv(input, "").rows) require(!row.fields.empty());
+}
+
+void toolOutput(std::string_view input) {
+  const Source source{.folder = "/a", .loose = true};
+  const ToolOutput output = readAnyLog(textSource(input), "/a/b").tool;
+  SourceContents contents;
+  addToolResults(output, "/a/b", source, {.topology = output.topology}, contents);
+  for (const FullResult& full : contents.results) require(validUtf8(full.result.system->id) == full.result.system->id);
+  if (output.topology) require(Topology::parse(output.topology->text()).has_value());
+}
+
+void loadGenFiles(std::string_view input) {
+  const LoadGenLog log = readLoadGenLog(textSource(input), "detail");
+  for (const char* scenario : {"Offline", "MultiStream"})
+    require(scoreLoadGenTest(log, "", scenario).value.value_or(0) >= 0);
+  readAccuracyFile(input);
+  readPowerBetween(input, "01-01-2024 00:00:00.0", "01-01-2025 00:00:00.0");
+}
+
+void figureTable(std::string_view input) {
+  const FigureTable table = readFigureTable(input, "/a.csv", {});
+  require(!table.rows.empty() || !table.diagnostics.empty());
+  for (const FullResult& full : resultsOfTable(table, "/a.csv")) require(full.result.value >= 0);
 }
 
 void compressedText(std::string_view input) { readAll(decodedText(decompressed(textSource(input))), 1 << 20); }

@@ -1,4 +1,4 @@
-"""Times the worker in PITWALL_WORKER beside PyTorch, in the current folder: [resnet] [bert] [jpeg] [packing]."""
+"""Times the worker in PITWALL_WORKER beside PyTorch, in the current folder: the names in BENCHMARKS, or all."""
 
 import json
 import os
@@ -68,6 +68,17 @@ def bench_training(name, spec):
             report_ratio(f"{name} as a graph / compiled", graphed, theirs(spec, "compiled"))
 
 
+def bench_inference():
+    spec = RESNET | {"mode": "infer", "precision": "fp16" if ON_GPU else "fp32", "steps": 50 if ON_GPU else 10}
+    served = {name: value for name, value in spec.items() if name != "warmup_steps"} | {"ranks_per_node": 1}
+    rate, plain, tuned = medians(
+        lambda: logged(worker(served), "pitwall_readings")[0]["throughput"],
+        *(partial(theirs, spec, form) for form in ("plain", "tuned")),
+    )
+    report_ratio("ResNet-50 Offline / plain eager", rate, plain, 1.3)
+    report_ratio("ResNet-50 Offline / tuned eager", rate, tuned)
+
+
 def bench_jpeg():
     reference.write_photos(Path("photos"), 120)
     spec = {"data": "photos", "batch": 32, "steps": 40, "loader_threads": 1}
@@ -86,6 +97,7 @@ def bench_packing():
 BENCHMARKS = {
     "resnet": partial(bench_training, "ResNet-50", RESNET),
     "bert": partial(bench_training, "BERT", BERT),
+    "inference": bench_inference,
     "jpeg": bench_jpeg,
     "packing": bench_packing,
 }

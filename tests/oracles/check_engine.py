@@ -8,7 +8,18 @@ from pathlib import Path
 import reference
 import torch
 
-from engine import DEVICE, dump_steps, logged, part, read_tensors, require_close, trained_weights, worker, write_tensors
+from engine import (
+    DEVICE,
+    dump_steps,
+    logged,
+    part,
+    read_tensors,
+    require_close,
+    run_ranks,
+    trained_weights,
+    worker,
+    write_tensors,
+)
 
 BERT = {"workload": "bert", "preset": "tiny", "dropout": 0, "learning_rate": 0.002}
 RESNET = {"workload": "resnet50", "preset": "tiny", "freeze_batch_norm": True}
@@ -205,6 +216,64 @@ def check_graphs():
         require_same_training(
             spec["workload"], spec, trained_weights(steps | {"cuda_graphs": True}), trained_weights(steps), 0.02
         )
+
+
+def randomize_norms(model):
+    """Fresh ones would hide a fault in folding them."""
+    for name, value in model.state_dict().items():
+        if value.dim() == 1 and value.is_floating_point():
+            value.uniform_(0.4, 0.9) if name.endswith(("weight", "var")) else value.normal_(0, 0.1)
+    return model.eval()
+
+
+def check_inference():
+    import torchvision
+
+    def compare(spec, model, outputs_of):
+        write_tensors("weights.safetensors", model.state_dict())
+        for precision, tolerance in (("fp32", 1e-4), ("bf16", 0.05), ("fp16", 0.01)):
+            served = spec | {"mode": "infer", "precision": precision, "weights": "weights.safetensors", "batch": 2}
+            worker(served, "--dump-inference", "dump.safetensors")
+            dump = read_tensors("dump.safetensors")
+            theirs = outputs_of(model.to(DEVICE), part(dump, "batch."))
+            require_close(f"{type(model).__name__} in {precision}", part(dump, "output."), theirs, tolerance)
+
+    resnet = randomize_norms(torchvision.models.resnet50())
+    compare({}, resnet, lambda model, batch: {"classes": model(reference.normalized(batch["images"]))})
+    bert = reference.new_bert("tiny", 0.1).eval()
+    compare({"workload": "bert", "preset": "tiny"}, bert, lambda model, batch: reference.bert_loss(model, batch)[0])
+
+
+def check_accuracy():
+    """Of a TorchScript model that tells photos by their brightness, under each of LoadGen's scenarios."""
+    reference.write_photos(Path("photos"), 21)
+    model = torch.nn.Sequential(torch.nn.AdaptiveAvgPool2d(2), torch.nn.Flatten(), torch.nn.Linear(12, 2))
+    torch.jit.save(torch.jit.script(model), "mine.pt")
+    spec = {"mode": "infer", "preset": "tiny", "data": "photos", "model": "mine.pt", "seconds": 0.1}
+    worker(spec, "--dump-evaluation-data", "data.safetensors")
+    data = read_tensors("data.safetensors")
+    expected = (model(reference.normalized(data["images"])).argmax(1) == data["labels"]).double().mean().item()
+    server = {"scenario": "Server", "target_qps": 500, "latency_bound": 2000}
+    for scenario in (server, *({"scenario": name} for name in ("Offline", "SingleStream", "MultiStream"))):
+        output = worker(spec | scenario)
+        assert logged(output, "submission_benchmark") == ["torchscript"]
+        assert abs(logged(output, "pitwall_readings")[0]["accuracy"] - expected) < 1e-9, scenario
+
+
+def check_collectives():
+    """The worker itself verifies each message."""
+    require_two_ranks()
+    for name in ("all_reduce", "all_gather", "reduce_scatter", "broadcast", "alltoall"):
+        output = worker({"workload": name, "preset": "tiny", "min_bytes": 4096, "steps": 2}, ranks=2)
+        assert [point["message_bytes"] for point in logged(output, "pitwall_point")] == [2**n for n in range(12, 21)]
+
+
+def check_nvlink_switch():
+    if torch.cuda.device_count() < 2:
+        raise Unavailable("needs two GPUs")
+    off = ["env", "NCCL_DEBUG=INFO", "NCCL_P2P_DISABLE=1", "NCCL_NVLS_ENABLE=0", os.environ["PITWALL_WORKER"]]
+    output = run_ranks([*off, '{"workload": "all_reduce", "preset": "tiny"}'], 2)
+    assert " via SHM" in output and " via P2P" not in output
 
 
 def check_images():

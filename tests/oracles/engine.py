@@ -73,8 +73,8 @@ def logged(output, key):
     return [record["value"] for record in records if record["key"] == key]
 
 
-def dump_steps(spec, *batch_file):
-    worker({"steps": 1} | spec, "--dump-steps", "dump.safetensors", *batch_file)
+def dump_steps(spec):
+    worker({"steps": 1} | spec, "--dump-steps", "dump.safetensors")
     return read_tensors("dump.safetensors")
 
 

@@ -86,6 +86,23 @@ def time_training(spec, form):
     return ranks * spec["batch"] / (statistics.mean if device.type == "cuda" else statistics.median)(seconds)
 
 
+@torch.inference_mode()
+def time_inference(spec, form):
+    """From floats that are on the device already, which the engine's samples are not."""
+    import torchvision
+
+    layout = torch.contiguous_format if form == "plain" else torch.channels_last
+    kind = torch.float16 if spec["precision"] == "fp16" else torch.float32
+    torch.backends.cudnn.benchmark = form != "plain"
+    model = torchvision.models.resnet50().eval().to(DEVICE, kind, memory_format=layout)
+    images = torch.randn(spec["batch"], 3, 224, 224, device=DEVICE, dtype=kind).contiguous(memory_format=layout)
+    for steps in (spec["warmup_steps"], spec["steps"]):
+        began = time.perf_counter()
+        for _ in range(steps):
+            model(images).argmax(1).cpu()
+    return spec["batch"] * spec["steps"] / (time.perf_counter() - began)
+
+
 def time_data(spec):
     from torchvision import datasets, transforms
 
@@ -102,4 +119,4 @@ def time_data(spec):
 
 if __name__ == "__main__":
     spec, form = json.loads(sys.argv[1]), sys.argv[2]
-    print(time_data(spec) if form == "data" else time_training(spec, form))
+    print(time_data(spec) if form == "data" else (time_inference if "mode" in spec else time_training)(spec, form))

@@ -9,6 +9,7 @@
 #include <iostream>
 
 #include "core/catalog/catalog_lines.h"
+#include "core/catalog/published_inference.h"
 #include "core/formats/csv.h"
 #include "core/formats/limits.h"
 #include "core/ingest/disk_tree.h"
@@ -56,6 +57,27 @@ std::vector<std::string> readAbsent(const std::string& file) {
                           "/"));
   }
   return absent;
+}
+
+void listPublishedInference(const Options& options) {
+  const std::string root = std::filesystem::canonical(options.logs);
+  const auto confirmed = readConfirmedScores(options.confirmed, root);
+  const DiskTree tree;
+  std::set<std::string> digests;
+  for (const Source& source : discoverFolder(tree, root, [] {}).sources) {
+    for (const auto& [result, detail] : readSource(tree, source, "").results) {
+      const auto score = confirmed.find(result.path);
+      if (score != confirmed.end() && result.value && std::abs(*result.value / score->second - 1) < 1e-4)
+        digests.insert(digestOfInference(result));
+    }
+  }
+  const nlohmann::ordered_json file{
+      {"source",
+       "Digests of MLPerf Inference results, from the logs in the mlcommons/inference_results_v* repositories"},
+      {"retrieved", options.retrieved},
+      {"digests", digests}};
+  replaceFile(options.output + "/inference.json", file.dump(1) + '\n');
+  std::cout << countOf(digests.size(), "inference result") << '\n';
 }
 
 void makeCatalog(const Options& options) {
@@ -118,12 +140,13 @@ int main(int argc, char** argv) try {
       ->check(CLI::ExistingDirectory);
   app.add_option("--confirmed", options.confirmed, "CSV of independently computed scores, with columns path and value")
       ->required();
-  app.add_option("--absent", options.absent, "The published results whose logs are missing, one folder a line")
-      ->required();
+  app.add_option("--absent", options.absent, "The published results whose logs are missing, one folder a line");
+  const CLI::Option* inference =
+      app.add_flag("--inference", "The logs are MLPerf Inference's, of which only digests are kept");
   app.add_option("--retrieved", options.retrieved, "The date on which the logs were obtained")->required();
   app.add_option("--output", options.output, "The folder to write to")->required();
   CLI11_PARSE(app, argc, argv);
-  pitwall::makeCatalog(options);
+  (inference->empty() ? pitwall::makeCatalog : pitwall::listPublishedInference)(options);
   return 0;
 } catch (const std::exception& error) {
   std::cerr << "pitwall-make-catalog: " << error.what() << '\n';

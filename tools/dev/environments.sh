@@ -81,3 +81,22 @@ environment() {
   fi
   echo "$prefix"
 }
+
+# Prints the folder of the pinned source distribution that a requirements file names, fetching it first if need be.
+source_distribution() {
+  local file=$1 digest folder pip partial
+  read -r digest _ < <(sha256sum <"$file")
+  folder=$cache_dir/sources/$(basename "$file" .txt)-${digest:0:10}
+  if [[ ! -d $folder ]]; then
+    pip=$(environment "$(dirname "$file")/fetch.yml")/bin/pip || exit 1
+    mkdir -p "$cache_dir/sources"
+    partial=$(mktemp -d "$folder.XXXXXX")
+    "$pip" download --quiet --no-deps --no-binary "$(sed -n 's/==.*//p' "$file")" --require-hashes --requirement "$file" \
+      --dest "$partial" >&2 || fail "could not fetch what $file names. Check the network, and run the command again."
+    mkdir "$partial/unpacked"
+    tar --extract --file "$partial"/*.tar.gz --directory "$partial/unpacked" --strip-components 1
+    mv --no-target-directory "$partial/unpacked" "$folder" || [[ -d $folder ]]
+    rm -rf "$partial"
+  fi
+  echo "$folder"
+}

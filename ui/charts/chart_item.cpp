@@ -142,7 +142,7 @@ void ChartItem::attach(QAbstractSeries* series) {
 
 void ChartItem::addScores() {
   const bool rows = spec_.layout == ChartSpec::Layout::Rows;
-  if (rows && spec_.marks == Marks::Bars) return;
+  if (spec_.layout != ChartSpec::Layout::Lines && spec_.marks == Marks::Bars) return;
   // Backwards, so that a sample-adjusted point never covers the measured one.
   for (const ChartSeries& series : spec_.series | std::views::reverse) {
     QList<QPointF> scores;

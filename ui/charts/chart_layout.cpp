@@ -61,6 +61,8 @@ std::vector<QLineF> brokenAround(const std::vector<QRectF>& boxes, const std::ve
 
 QPointF ChartLayout::positionOf(const ChartSpec& spec, const ChartPoint& point) const {
   if (spec.layout == ChartSpec::Layout::Rows) return {xOfValue(spec, point.value), rowCentres.at(point.row)};
+  if (spec.layout == ChartSpec::Layout::Matrix)
+    return {plot.left() + (point.x + 0.5) * cell.width(), rowCentres.at(point.row)};
   return {plot.left() + spec.xAxis.fractionOf(point.x) * plot.width(),
           plot.bottom() - spec.valueAxis.fractionOf(point.value) * plot.height()};
 }
@@ -102,8 +104,8 @@ ChartLayout layOutChart(const ChartSpec& spec, const ChartFrame& frame, const Ch
   const TextBlock notes(spec.notes(), chartFont(11), colours.text, width);
   const double footer = 14 + notes.height() + 12;
   const QRectF area(pageMargin, top + 14, width, frame.size.height() - footer - top - 14);
-  const double bottom =
-      (spec.layout == ChartSpec::Layout::Rows ? layOutRows : layOutLines)(spec, area, colours, layout);
+  const double bottom = std::array{layOutRows, layOutLines, layOutMatrix}.at(static_cast<std::size_t>(spec.layout))(
+      spec, area, colours, layout);
   const bool fills = bottom <= area.bottom() + 0.01 && (!frame.mayBeShorter || bottom > area.bottom() - 1);
   layout.size = fills ? frame.size : QSizeF(frame.size.width(), std::ceil(bottom + footer));
   notes.placeAt({pageMargin, layout.size.height() - notes.height() - 12}, layout.labels);

@@ -43,6 +43,7 @@ struct ChartLayout {
   std::vector<LegendKey> legend;
   std::vector<double> rowCentres;  ///< For a chart of rows.
   double barThickness = 0;
+  QSizeF cell;           ///< Of a matrix.
   bool isAmple = false;  ///< Nothing bounds its height.
 
   /// Where a point's value is drawn.
@@ -53,9 +54,11 @@ struct ChartLayout {
 
 ChartLayout layOutChart(const ChartSpec& spec, const ChartFrame& frame, const ChartColours& colours);
 
-/// The two plots. Each fills `area` with the plot and its labels, and returns the bottom, which may lie lower.
+/// The three plots. Each fills `area` with the plot and its labels, and returns the bottom, which may lie lower.
 double layOutRows(const ChartSpec& spec, const QRectF& area, const ChartColours& colours, ChartLayout& layout);
 double layOutLines(const ChartSpec& spec, const QRectF& area, const ChartColours& colours, ChartLayout& layout);
+
+double layOutMatrix(const ChartSpec& spec, const QRectF& area, const ChartColours& colours, ChartLayout& layout);
 
 /// Labels a horizontal axis from `top` down, leaving out labels that would touch.
 void labelHorizontalAxis(const Axis& axis, double top, const ChartColours& colours, ChartLayout& layout);

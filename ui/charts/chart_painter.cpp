@@ -28,6 +28,12 @@ void paintRow(const ChartPainter& chart, const ChartPoint& point, QColor colour)
   }
 }
 
+void paintCell(const ChartPainter& chart, const ChartPoint& point, QColor colour) {
+  QRectF box({}, chart.layout.cell - QSizeF(2, 2));
+  box.moveCenter(chart.layout.positionOf(chart.spec, point));
+  chart.painter.fillRect(box, translucent(colour, 0.38F));
+}
+
 void paintKey(QPainter& painter, QPointF centre, const ChartSeries& series, bool isBar, const ChartColours& colours) {
   const QColor colour = translucent(colours.of(series.colour), series.hidden ? 0.25F : 1);
   if (series.style != SeriesStyle::Dots) {
@@ -80,9 +86,10 @@ void ChartPainter::paintBelowSeries() const {
   };
   paintLines(layout.grid, QPen(colours.grid, 1));
   paintLines(layout.uprights, referencePen(colours.neutral));
-  if (spec.layout != ChartSpec::Layout::Rows) return;
+  if (spec.layout == ChartSpec::Layout::Lines) return;
   for (const ChartSeries& series : spec.series) {
-    for (const ChartPoint& point : series.points) paintRow(*this, point, colours.of(series.colour));
+    for (const ChartPoint& point : series.points)
+      (spec.layout == ChartSpec::Layout::Rows ? paintRow : paintCell)(*this, point, colours.of(series.colour));
   }
 }
 
@@ -94,7 +101,7 @@ void ChartPainter::paintAboveSeries() const {
     painter.drawText(QPointF(label.box.left(), label.box.center().y() + QFontMetricsF(label.font).capHeight() / 2),
                      label.text);
   }
-  const bool bars = spec.layout == ChartSpec::Layout::Rows && spec.marks == Marks::Bars;
+  const bool bars = spec.layout != ChartSpec::Layout::Lines && spec.marks == Marks::Bars;
   for (const LegendKey& key : layout.legend) paintKey(painter, key.centre, spec.series[key.series], bars, colours);
 }
 

@@ -7,9 +7,9 @@ namespace pitwall {
 namespace {
 
 const std::vector<Field> facetFields{
-    Field::Source, Field::Round,        Field::Benchmark, Field::Submitter, Field::Accelerator, Field::Accelerators,
-    Field::Nodes,  Field::Interconnect, Field::System,    Field::Framework, Field::Division,    Field::Category,
-    Field::Origin, Field::Suite,        Field::Precision, Field::Status,    Field::Tag};
+    Field::Source,       Field::Round,  Field::Benchmark,    Field::Scenario,  Field::Submitter, Field::Accelerator,
+    Field::Accelerators, Field::Nodes,  Field::Interconnect, Field::System,    Field::Framework, Field::Division,
+    Field::Category,     Field::Origin, Field::Suite,        Field::Precision, Field::Status,    Field::Tag};
 
 }  // namespace
 

@@ -159,6 +159,7 @@ void ExplorePage::connectParts() {
           [this] { pick(view_.picked.empty() ? table_->selectedIds() : std::set<ResultId>()); });
   connect(unpin_, &QPushButton::clicked, this, [setBaseline = changing(&View::baseline)] { setBaseline(0); });
   connect(result_, &ResultActions::baselineRequested, this, changing(&View::baseline));
+  connect(result_, &ResultActions::topologyAttached, this, &ExplorePage::showTopology);
   connect(result_, &ResultActions::failed, this, &ExplorePage::failed);
   connect(result_, &ResultActions::standingRequested, this, [this](ResultId id) {
     chooseKind({}, ChartKind::Standing);
@@ -238,11 +239,31 @@ void ExplorePage::adoptWording(const View& worded) {
   refresh();
 }
 
+void ExplorePage::showImports(const std::set<std::string>& paths) {
+  ResultRefs imported;
+  for (const Result& result : snapshot_->results()) {
+    if (paths.contains(result.importPath)) imported.push_back(&result);
+  }
+  setView({.filter = {{{Field::Source, paths}}},
+           .baseline = view_.baseline,
+           .chart = {.kind = naturalChartOf(imported)},
+           .columns = view_.columns,
+           .sort = view_.sort,
+           .style = view_.style});
+}
+
+void ExplorePage::showTopology() {
+  view_.table.reset();
+  view_.chart = {.kind = ChartKind::Topology};
+  view_.picked = {result_->inspected()};
+  refresh();
+}
+
 void ExplorePage::reveal(ResultId id) {
   const Result* result = snapshot_ ? snapshot_->find(id) : nullptr;
   if (result == nullptr) return;
   view_.table.reset();
-  view_.chart = {.kind = result->suite == Suite::Throughput ? ChartKind::Throughput : ChartKind::TimeToTrain};
+  view_.chart = {.kind = naturalChartOf({result})};
   view_.picked = {id};
   setFilter({{{Field::Source, {valueOf(*result, Field::Source)}}}});
   result_->inspect(id);

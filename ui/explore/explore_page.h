@@ -44,6 +44,8 @@ class ExplorePage : public QWidget {
   void adoptWording(const View& worded);
   /// Filters to the result's import, and selects it.
   void reveal(ResultId id);
+  /// In the chart that suits them.
+  void showImports(const std::set<std::string>& paths);
 
   void addToMenus(QMenu& edit, QMenu& view);
   void saveLayout(QSettings& settings) const;
@@ -63,6 +65,7 @@ class ExplorePage : public QWidget {
   void showDrawing(const Drawing& drawing);
   void showCounts();
   void refresh();
+  void showTopology();
   void chooseKind(std::optional<TableKind> table, ChartKind chart);
   void chooseOption(const std::string& name, const std::string& value);
   void toggleSeries(const std::string& name);

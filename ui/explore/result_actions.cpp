@@ -23,7 +23,9 @@ ResultActions::ResultActions(LibraryClient& library, ExploreClient& client, QWid
       standing_(newAction(this, "rank", tr("&Where does it stand?"), {}, [this] { emit standingRequested(wanted_); })),
       annotate_(newAction(this, "annotate", tr("&Annotate…"), Qt::Key_F2, [this] { annotate(); })),
       correct_(newAction(this, "correct", tr("Correct &system…"), {}, [this] { correct(); })),
-      inspector_(new Inspector(all())) {
+      topology_(newAction(this, "attachTopology", tr("Attach a &topology…"), {}, [this] { attachTopology(); })),
+      inspector_(new Inspector({pin_, standing_, annotate_, correct_})) {
+  connect(&library, &LibraryClient::topologyAttached, this, &ResultActions::topologyAttached);
   standing_->setIconText(tr("Rank it"));
   connect(inspector_, &Inspector::runOpened, this, &ResultActions::openRun);
   updateActions();
@@ -47,7 +49,7 @@ void ResultActions::setBaseline(ResultId id) {
 
 void ResultActions::updateActions() {
   const Result* result = inspector_->result();
-  for (QAction* action : {annotate_, correct_}) action->setEnabled(result != nullptr);
+  for (QAction* action : {annotate_, correct_, topology_}) action->setEnabled(result != nullptr);
   for (QAction* action : {pin_, standing_}) action->setEnabled(result != nullptr && result->value.value_or(0) > 0);
   pin_->setText(result != nullptr && result->id == baseline_ ? tr("Unpin &baseline") : tr("Pin as &baseline"));
 }
@@ -79,6 +81,14 @@ void ResultActions::annotate() {
   connect(dialog, &QDialog::accepted, this,
           [this, dialog, key = inspector_->result()->key] { library_.annotate({{key, dialog->annotation()}}); });
   dialog->open();
+}
+
+void ResultActions::attachTopology() {
+  newFileDialog(page_, tr("Attach the output of nvidia-smi topo -m"), QFileDialog::ExistingFile, FileUse::Import,
+                [this, system = *inspector_->result()->system](const QStringList& paths) {
+                  library_.attachTopology(filePathOf(paths.front()), system);
+                })
+      ->open();
 }
 
 void ResultActions::correct() {

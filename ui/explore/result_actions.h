@@ -21,7 +21,7 @@ class ResultActions : public QObject {
  public:
   ResultActions(LibraryClient& library, ExploreClient& client, QWidget* page);
 
-  QList<QAction*> all() const { return {pin_, standing_, annotate_, correct_}; }
+  QList<QAction*> all() const { return {pin_, standing_, annotate_, correct_, topology_}; }
   Inspector* inspector() const { return inspector_; }
   /// 0 shows none. `then` is called once the result is there.
   void inspect(ResultId id, std::function<void()> then = {});
@@ -35,11 +35,13 @@ class ResultActions : public QObject {
   /// 0 unpins.
   void baselineRequested(pitwall::ResultId id);
   void standingRequested(pitwall::ResultId id);
+  void topologyAttached();
   void failed(const QString& message);
 
  private:
   void annotate();
   void correct();
+  void attachTopology();
   void updateActions();
 
   LibraryClient& library_;
@@ -49,6 +51,7 @@ class ResultActions : public QObject {
   QAction* standing_;
   QAction* annotate_;
   QAction* correct_;
+  QAction* topology_;
   Inspector* inspector_;
   ResultId wanted_ = 0;
   ResultId baseline_ = 0;

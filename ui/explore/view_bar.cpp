@@ -1,11 +1,13 @@
 #include "ui/explore/view_bar.h"
 
+#include <QDoubleSpinBox>
 #include <QHBoxLayout>
 #include <QMenu>
 #include <QTabBar>
 #include <QToolButton>
 #include <algorithm>
 
+#include "core/model/text.h"
 #include "core/view/view_options.h"
 #include "ui/qt_text.h"
 
@@ -40,12 +42,14 @@ bool isChart(const View& view, ChartKind kind) { return !view.table && view.char
 
 bool isStacked(const View& view) {
   return (isChart(view, ChartKind::Scaling) && view.chart.measure == ScalingMeasure::Loss) ||
-         (isChart(view, ChartKind::Convergence) && view.chart.progress == Progress::Split);
+         (isChart(view, ChartKind::Convergence) && view.chart.progress == Progress::Split) ||
+         isChart(view, ChartKind::StepTime) || isChart(view, ChartKind::Topology);
 }
 
 bool hasScores(const View& view) {
-  return !view.table && !isChart(view, ChartKind::Scaling) && !isChart(view, ChartKind::Convergence) &&
-         !isChart(view, ChartKind::Energy);
+  using enum ChartKind;
+  constexpr std::array ofRows{TimeToTrain, Interconnect, Rounds, Standing, Throughput};
+  return !view.table && std::ranges::count(ofRows, view.chart.kind) > 0;
 }
 
 const std::vector<Control>& controls() {
@@ -73,7 +77,12 @@ const std::vector<Control>& controls() {
        {{"", "Automatic"}, {"log", "Log"}, {"linear", "Linear"}},
        [](V v) { return !v.table && !isStacked(v); }},
       {"group-by", "Group", fieldChoices(),
-       [](V v) { return isChart(v, ChartKind::TimeToTrain) || isChart(v, ChartKind::Scaling); }},
+       [](V v) {
+         return isChart(v, ChartKind::TimeToTrain) || isChart(v, ChartKind::Scaling) ||
+                (isChart(v, ChartKind::Throughput) && !v.chart.compare);
+       }},
+      {"compare", "Compare", fieldChoices(),
+       [](V v) { return isChart(v, ChartKind::Throughput) || v.table == TableKind::Gains; }},
       {"colour-by", "Colour", fieldChoices(), [](V v) { return !v.table && !isStacked(v); }},
       {"limit",
        "Limit",
@@ -112,10 +121,15 @@ QToolButton* newMenuButton(const std::string& name, const QString& title) {
 }  // namespace
 
 ViewBar::ViewBar(const QList<QAction*>& zoomActions, QWidget* parent)
-    : QWidget(parent), tabs_(new QTabBar), series_(newMenuButton("series", tr("Series"))), zoom_(new QWidget) {
+    : QWidget(parent),
+      tabs_(new QTabBar),
+      series_(newMenuButton("series", tr("Series"))),
+      demand_(new QDoubleSpinBox),
+      zoom_(new QWidget) {
   for (const std::string& name : allNames<ChartKind>())
     addKind(name, titleOf(*enumNamed<ChartKind>(name)), {}, *enumNamed<ChartKind>(name));
-  for (const TableKind kind : {TableKind::Differences, TableKind::Testbed, TableKind::Accelerators, TableKind::Results})
+  for (const TableKind kind :
+       {TableKind::Differences, TableKind::Gains, TableKind::Testbed, TableKind::Accelerators, TableKind::Results})
     addKind(nameOf(kind), titleOf(kind), kind, {});
   tabs_->setObjectName("chartKinds");
   tabs_->setAccessibleName(tr("Kind of view"));
@@ -143,6 +157,18 @@ ViewBar::ViewBar(const QList<QAction*>& zoomActions, QWidget* parent)
           ->setCheckable(true);
     options->addWidget(button);
   }
+  demand_->setObjectName("demand");
+  demand_->setAccessibleName(tr("The demand of one node"));
+  demand_->setRange(0, 1000);
+  demand_->setDecimals(3);
+  demand_->setSingleStep(0.5);
+  demand_->setPrefix(tr("Demand: "));
+  demand_->setSuffix(tr(" GB/s a node"));
+  demand_->setSpecialValueText(tr("Demand: as measured"));
+  demand_->setKeyboardTracking(false);
+  connect(demand_, &QDoubleSpinBox::valueChanged, this,
+          [this](double value) { emit optionChosen("demand", value > 0 ? exactText(value) : ""); });
+  options->addWidget(demand_);
   connect(series_->menu(), &QMenu::aboutToShow, this, &ViewBar::fillSeriesMenu);
   options->addWidget(series_);
   options->addStretch();
@@ -207,7 +233,10 @@ void ViewBar::setView(const View& view) {
     options_[index]->setText(qtText(label == "Automatic" ? control.title : control.title + ": " + label));
     options_[index]->setVisible(control.appliesTo(view));
   }
-  zoom_->setVisible(!view.table);
+  const QSignalBlocker blocker(demand_);
+  demand_->setValue(view.chart.demand.value_or(0));
+  demand_->setVisible(isChart(view, ChartKind::Storage));
+  zoom_->setVisible(!view.table && !isChart(view, ChartKind::Topology));
 }
 
 void ViewBar::setSeries(std::vector<std::string> names) {

@@ -5,6 +5,7 @@
 
 #include "core/view/view.h"
 
+class QDoubleSpinBox;
 class QMenu;
 class QTabBar;
 class QToolButton;
@@ -41,6 +42,7 @@ class ViewBar : public QWidget {
   std::vector<QToolButton*> options_;
   QToolButton* series_;
   std::vector<std::string> seriesNames_;
+  QDoubleSpinBox* demand_;
   QWidget* zoom_;
 };
 

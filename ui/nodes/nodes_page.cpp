@@ -42,6 +42,7 @@ NodesPage::NodesPage(RunsClient& client, QWidget* parent)
   add("removeNode", tr("Remove…"), 1, 1, [this] { remove(); });
   buttons->addStretch();
   add("runOnNodes", tr("New run on these…"), 1, SIZE_MAX, [this] { emit runRequested({{.nodes = selectedNames()}}); });
+  add("compareNvLink", tr("NVLink on and off"), 1, 1, [this] { compareNvLink(); });
   add("strongStudy", tr("Strong scaling study"), 2, SIZE_MAX, [this] { startStudy(Study::Strong); });
   add("weakStudy", tr("Weak scaling study"), 2, SIZE_MAX, [this] { startStudy(Study::Weak); });
 
@@ -92,21 +93,36 @@ void NodesPage::remove() {
   dialog->open();
 }
 
-/// ResNet-50 with a rank for each GPU that all of the nodes have.
-void NodesPage::startStudy(Study study) {
-  Recipe recipe{{.nodes = selectedNames()}};
+Count NodesPage::gpusOfEachSelected() {
   std::int64_t gpus = RunChoices::maxRanksPerNode;
   for (StoredNode node : selectedNodes()) {
-    if (node.description.empty())
-      return emit failed(tr("%1 has not been checked, so its number of GPUs is unknown. Check it first.")
-                             .arg(qtText(node.profile.name)));
+    if (node.description.empty()) {
+      emit failed(tr("%1 has not been checked, so its number of GPUs is unknown. Check it first.")
+                      .arg(qtText(node.profile.name)));
+      return std::nullopt;
+    }
     gpus = std::min(gpus, node.profile.engine == "cpu"
                               ? 0
                               : asCount(parseNumber(node.description["accelerators_installed"])).value_or(0));
   }
-  if (gpus > 1) recipe.spec.ranksPerNode = gpus;
-  recipe.spec.batch = gpus > 0 ? 64 : 8;
-  client_.start(scalingStudyOf(recipe, study));
+  return gpus;
+}
+
+/// ResNet-50 with a rank for each GPU that all of the nodes have.
+void NodesPage::startStudy(Study study) {
+  const Count gpus = gpusOfEachSelected();
+  if (gpus)
+    client_.start(scalingStudyOf(
+        {{.batch = gpus > 0 ? 64 : 8, .nodes = selectedNames(), .ranksPerNode = gpus > 1 ? gpus : Count()}}, study));
+}
+
+/// All-reduce over all of the node's GPUs. The node itself says so if it has no NVLink.
+void NodesPage::compareNvLink() {
+  if (const Count gpus = gpusOfEachSelected())
+    client_.start({{.workload = "all_reduce",
+                    .nodes = selectedNames(),
+                    .ranksPerNode = std::max<std::int64_t>(*gpus, 2),
+                    .settings = {{"nvlink", "compare"}}}});
 }
 
 void NodesPage::showNodes() {

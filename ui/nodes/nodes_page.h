@@ -27,7 +27,10 @@ class NodesPage : public QWidget {
   std::vector<std::string> selectedNames() const;
   void edit(const NodeProfile& profile);
   void remove();
+  /// The fewest. Missing, with a message, if one has not been checked.
+  Count gpusOfEachSelected();
   void startStudy(Study study);
+  void compareNvLink();
   void showNodes();
   void showCheck(const CheckLine& line);
 

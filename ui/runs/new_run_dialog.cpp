@@ -18,6 +18,7 @@ namespace pitwall {
 namespace {
 
 constexpr int isClusterRole = Qt::UserRole;
+constexpr std::array<std::string_view, 4> nvLinkChoices{"", "on", "off", "compare"};
 
 QPlainTextEdit* newLinesField(const char* name, const std::vector<std::string>& lines, const QString& hint) {
   auto* field = new QPlainTextEdit(qtText(join(lines, "\n")));
@@ -36,8 +37,8 @@ std::vector<std::string> assignmentsOf(const TextMap& variables) {
 
 /// Those that have no field of their own.
 std::vector<std::string> furtherSettingsOf(RunSpec spec) {
-  spec.settings.erase("goal");
-  spec.settings.erase("data");
+  for (const char* name : {"mode", "goal", "scenario", "latency_bound", "data", "scratch", "nvlink"})
+    spec.settings.erase(name);
   return assignmentsOf(spec.settings);
 }
 
@@ -82,8 +83,12 @@ NewRunDialog::NewRunDialog(const Recipe& recipe, const std::vector<StoredNode>& 
       where_(new QFormLayout),
       workload_(newChoiceBox("workload", RunChoices::workloads())),
       preset_(newChoiceBox("preset", RunChoices::presets(given_.workload))),
-      goal_(newChoiceBox("goal", {"throughput", "time-to-train"})),
-      data_(newLineField("data", given_.settings.contains("data") ? given_.settings.at("data") : "", tr("Synthetic"))),
+      goal_(newChoiceBox("goal", {"throughput", "time-to-train", "inference"})),
+      scenario_(newChoiceBox("scenario", split(engineSettingNamed("scenario")->choices, ' '))),
+      bound_(newLineField("bound", given_.setting("latency_bound"), tr("In ms. Searches for the most within it"))),
+      data_(newLineField("data", given_.setting("data"), tr("Synthetic"))),
+      scratch_(newLineField("scratch", given_.setting("scratch"), tr("On the storage to test"))),
+      nvlink_(newChoiceBox("nvlink", {"As it is", "On", "Off", "On and off, in turns"})),
       settings_(newLinesField("settings", furtherSettingsOf(given_),
                               tr("One on each line, as in accumulate=2. The tooltip lists them"))),
       precision_(newChoiceBox("precision", RunChoices::precisions())),
@@ -103,11 +108,11 @@ NewRunDialog::NewRunDialog(const Recipe& recipe, const std::vector<StoredNode>& 
       sweep_(newLinesField("sweep", linesOf(recipe.sweep),
                            tr("nodes=1,2,4 or precision=fp32,bf16; also ranks, batch, env.NAME"))),
       problem_(plainLabel()) {
-  QFormLayout* form =
-      setUpFormDialog(*this, tr("New run"),
-                      tr("The engine records a throughput or a time to train. A command's MLLOG output is "
-                         "scored as an import is. The run goes on if you close the window."),
-                      tr("Start"));
+  QFormLayout* form = setUpFormDialog(
+      *this, tr("New run"),
+      tr("The engine trains or serves a model, or times a collective or the storage. A command's MLLOG output is "
+         "scored as an import is. The run goes on if you close the window."),
+      tr("Start"));
   addWhat(*what_, given_);
   addWhere(*where_, recipe, nodes);
   auto* columns = new QHBoxLayout;
@@ -127,9 +132,10 @@ NewRunDialog::NewRunDialog(const Recipe& recipe, const std::vector<StoredNode>& 
     for (const std::string& preset : RunChoices::presets(name)) preset_->addItem(qtText(preset));
   });
   connect(preset_, &QComboBox::currentTextChanged, this, [this] {
-    if (data_->text().isEmpty()) goal_->setCurrentIndex(preset_->currentText() == "fashion" ? 1 : 0);
+    if (data_->text().isEmpty() && goal_->currentText() != "inference")
+      goal_->setCurrentIndex(preset_->currentText() == "fashion" ? 1 : 0);
   });
-  for (QComboBox* box : {workload_, preset_, goal_})
+  for (QComboBox* box : {workload_, preset_, goal_, scenario_})
     connect(box, &QComboBox::currentIndexChanged, this, &NewRunDialog::showWhatApplies);
   connect(nodes_, &QListWidget::itemChanged, this, &NewRunDialog::showWhatApplies);
   setMinimumWidth(780);
@@ -143,10 +149,17 @@ void NewRunDialog::addWhat(QFormLayout& form, const RunSpec& spec) {
   batchKind_->setCurrentIndex(spec.globalBatch ? 1 : 0);
   form.addRow(tr("&Workload"), workload_);
   form.addRow(tr("&Preset"), preset_);
-  goal_->setCurrentIndex(spec.timesToTrain() ? 1 : 0);
+  goal_->setCurrentIndex(spec.kind() == RunKind::Inference ? 2 : spec.timesToTrain() ? 1 : 0);
+  scenario_->setCurrentText(qtText(scenarioOf(spec)));
+  nvlink_->setCurrentIndex(
+      static_cast<int>(std::ranges::find(nvLinkChoices, spec.setting("nvlink")) - nvLinkChoices.begin()) %
+      nvlink_->count());
   settings_->setToolTip(settingsHelp());
   form.addRow(tr("&Goal"), goal_);
+  form.addRow(tr("Scenar&io"), scenario_);
+  form.addRow(tr("Latency bo&und"), bound_);
   form.addRow(tr("&Data folder"), data_);
+  form.addRow(tr("Scratc&h folder"), scratch_);
   form.addRow(tr("P&recision"), precision_);
   form.addRow(tr("&Batch size"), batch_);
   form.addRow(tr("That size is"), batchKind_);
@@ -177,10 +190,11 @@ void NewRunDialog::addWhere(QFormLayout& form, const Recipe& recipe, const std::
   form.addRow(tr("Partiti&on"), partition_);
   form.addRow(tr("&Account"), account_);
   form.addRow(tr("Ran&ks on each"), ranks_);
+  form.addRow(tr("N&VLink"), nvlink_);
   form.addRow(tr("Repeat&s"), repeats_);
   form.addRow(tr("&Limit in minutes"), minutes_);
   form.addRow(tr("&Environment"), environment_);
-  form.addRow(tr("Sweep o&ver"), sweep_);
+  form.addRow(tr("Sweep over"), sweep_);
 }
 
 bool NewRunDialog::isOnCluster() const {
@@ -190,35 +204,73 @@ bool NewRunDialog::isOnCluster() const {
   });
 }
 
+RunSpec NewRunDialog::chosenKind() const {
+  RunSpec spec{workload_->currentText().toStdString()};
+  if (spec.kind() == RunKind::Training && goal_->currentText() == "inference") spec.settings["mode"] = "infer";
+  return spec;
+}
+
 void NewRunDialog::showWhatApplies() {
-  const bool isCommand = workload_->currentText() == qtText(commandWorkload);
-  for (QWidget* field :
-       std::initializer_list<QWidget*>{preset_, precision_, batch_, batchKind_, goal_, data_, settings_})
-    what_->setRowVisible(field, !isCommand);
-  what_->setRowVisible(steps_, !isCommand && goal_->currentIndex() == 0);
+  using enum RunKind;
+  const RunKind kind = chosenKind().kind();
+  const bool isCommand = kind == Command;
+  const bool hasModel = kind == Training || kind == Inference;
+  const QString scenario = kind == Inference ? scenario_->currentText() : "";
+  for (const auto& [field, applies] : std::initializer_list<std::pair<QWidget*, bool>>{
+           {preset_, !isCommand},
+           {settings_, !isCommand},
+           {goal_, hasModel},
+           {data_, hasModel},
+           {scenario_, kind == Inference},
+           {bound_, scenario == "Server" || scenario == "MultiStream"},
+           {scratch_, kind == Storage},
+           {precision_, hasModel || kind == Collective},
+           {batch_, hasModel && scenario != "SingleStream"},
+           {batchKind_, kind == Training},
+           {steps_, kind == Collective || (kind == Training && goal_->currentIndex() == 0)}})
+    what_->setRowVisible(field, applies);
+  where_->setRowVisible(ranks_, kind != Storage);
+  where_->setRowVisible(nvlink_, kind != Storage && kind != Inference);
+  ranks_->setSpecialValueText(kind == Inference ? tr("One for each GPU") : "1");
   data_->setPlaceholderText(preset_->currentText() == "fashion" ? tr("The system's Fashion-MNIST") : tr("Synthetic"));
   for (QWidget* field : std::initializer_list<QWidget*>{command_, workdir_}) what_->setRowVisible(field, isCommand);
   for (QWidget* field : std::initializer_list<QWidget*>{nodeCount_, partition_, account_})
     where_->setRowVisible(field, isOnCluster());
 }
 
+/// A field that is hidden has no say.
+void NewRunDialog::readWhat(RunSpec& spec) const {
+  const auto isShown = [this](QWidget* field) { return what_->isRowVisible(field); };
+  spec.preset = preset_->currentText().toStdString();
+  if (isShown(precision_)) spec.precision = precision_->currentText().toStdString();
+  if (isShown(steps_)) {
+    spec.steps = countIn(*steps_);
+    spec.warmupSteps = given_.warmupSteps;
+  }
+  if (spec.kind() == RunKind::Inference && given_.kind() == RunKind::Inference) spec.steps = given_.steps;
+  spec.workdir = given_.isCommand() ? "" : given_.workdir;
+  spec.settings.merge(assignmentsIn(*settings_));
+  for (const auto& [name, field] : {std::pair("data", data_), {"scratch", scratch_}, {"latency_bound", bound_}}) {
+    if (isShown(field) && !field->text().isEmpty()) spec.settings[name] = field->text().toStdString();
+  }
+  if (isShown(scenario_)) spec.settings["scenario"] = scenario_->currentText().toStdString();
+  if (spec.kind() == RunKind::Training && spec.timesToTrain() != (goal_->currentIndex() == 1))
+    spec.settings["goal"] = goal_->currentText().toStdString();
+  if (isShown(batch_))
+    (isShown(batchKind_) && batchKind_->currentIndex() == 1 ? spec.globalBatch : spec.batch) = countIn(*batch_);
+}
+
 Recipe NewRunDialog::recipe() const {
-  Recipe recipe{{workload_->currentText().toStdString()}};
+  Recipe recipe{chosenKind()};
   RunSpec& spec = recipe.spec;
   if (spec.isCommand()) {
     spec.command = command_->toPlainText().toStdString();
     spec.workdir = workdir_->text().toStdString();
   } else {
-    spec.preset = preset_->currentText().toStdString();
-    spec.precision = precision_->currentText().toStdString();
-    spec.steps = goal_->currentIndex() == 0 ? countIn(*steps_) : Count();
-    spec.warmupSteps = goal_->currentIndex() == 0 ? given_.warmupSteps : Count();
-    spec.workdir = given_.isCommand() ? "" : given_.workdir;
-    spec.settings = assignmentsIn(*settings_);
-    if (!data_->text().isEmpty()) spec.settings["data"] = data_->text().toStdString();
-    if (spec.timesToTrain() != (goal_->currentIndex() == 1)) spec.settings["goal"] = goal_->currentText().toStdString();
-    (batchKind_->currentIndex() == 0 ? spec.batch : spec.globalBatch) = countIn(*batch_);
+    readWhat(spec);
   }
+  if (where_->isRowVisible(nvlink_) && nvlink_->currentIndex() > 0)
+    spec.settings["nvlink"] = nvLinkChoices.at(nvlink_->currentIndex());
   spec.environment = assignmentsIn(*environment_);
   for (const QListWidgetItem* item : nodes_->findItems("", Qt::MatchContains)) {
     if (item->checkState() == Qt::Checked) spec.nodes.push_back(item->text().toStdString());
@@ -227,7 +279,7 @@ Recipe NewRunDialog::recipe() const {
   spec.nodeCount = isOnCluster() ? countIn(*nodeCount_) : spec.nodes == given_.nodes ? given_.nodeCount : Count();
   spec.partition = isOnCluster() ? partition_->text().toStdString() : "";
   spec.account = isOnCluster() ? account_->text().toStdString() : "";
-  spec.ranksPerNode = countIn(*ranks_);
+  if (where_->isRowVisible(ranks_)) spec.ranksPerNode = countIn(*ranks_);
   spec.repeats = countIn(*repeats_);
   spec.timeLimitMinutes = countIn(*minutes_);
   std::ranges::transform(linesIn(*sweep_), std::back_inserter(recipe.sweep), SweepAxis::parse);

@@ -29,6 +29,9 @@ class NewRunDialog : public QDialog {
  private:
   void addWhat(QFormLayout& form, const RunSpec& spec);
   void addWhere(QFormLayout& form, const Recipe& recipe, const std::vector<StoredNode>& nodes);
+  /// Its workload and mode alone.
+  RunSpec chosenKind() const;
+  void readWhat(RunSpec& spec) const;
   void showWhatApplies();
   bool isOnCluster() const;
   void saveRecipe();
@@ -40,7 +43,11 @@ class NewRunDialog : public QDialog {
   QComboBox* workload_;
   QComboBox* preset_;
   QComboBox* goal_;
+  QComboBox* scenario_;
+  QLineEdit* bound_;
   QLineEdit* data_;
+  QLineEdit* scratch_;
+  QComboBox* nvlink_;
   QPlainTextEdit* settings_;
   QComboBox* precision_;
   QComboBox* batchKind_;

@@ -49,7 +49,11 @@ RunMonitor::RunMonitor(QWidget* parent)
       nodes_(newTextTable(
           "runNodeStates", tr("The run's nodes"),
           {tr("Node"), tr("State"), tr("GPUs"), tr("Use"), tr("Memory"), tr("Hottest"), tr("Power"), tr("Message")})),
+      trials_(new QPlainTextEdit),
       log_(new QPlainTextEdit) {
+  trials_->setObjectName("runTrials");
+  trials_->setAccessibleName(tr("What has been measured so far"));
+  trials_->setReadOnly(true);
   figures_->setObjectName("runFigures");
   figures_->setTextInteractionFlags(Qt::TextSelectableByMouse);
   progress_->setAccessibleName(tr("Progress"));
@@ -66,10 +70,11 @@ RunMonitor::RunMonitor(QWidget* parent)
   auto* row = new QHBoxLayout(curves);
   row->setContentsMargins({});
   for (LiveChart* chart : charts_) row->addWidget(chart, 1);
+  row->addWidget(trials_, 1);
   auto* tabs = new QTabWidget;
   tabs->setObjectName("runTabs");
   tabs->setDocumentMode(true);
-  tabs->addTab(curves, tr("Curves"));
+  tabs->addTab(curves, tr("Progress"));
   tabs->addTab(nodes_, tr("Nodes"));
   tabs->addTab(log_, tr("Log"));
   auto* layout = new QVBoxLayout(this);
@@ -129,12 +134,18 @@ void RunMonitor::showCurves() {
     if (last >= 0) curves.at(static_cast<std::size_t>(point.kind)).append({last, point.value});
   }
   const bool isCommand = launch_.spec.isCommand();
+  const bool trains = launch_.spec.kind() == RunKind::Training;
+  trials_->setVisible(!trains && !isCommand);
+  if (!trains && !isCommand) {
+    trials_->setPlainText(qtText(join(seen_.notices, "\n")));
+    trials_->moveCursor(QTextCursor::End);
+  }
   const auto planned = static_cast<double>(launch_.plannedSteps.value_or(launch_.spec.steps.value_or(10)));
   for (std::size_t index = 0; index < charts_.size(); ++index) {
     // A throughput run has no accuracy. Benchmarks always log that, and seldom the rest.
     const bool isAccuracy = index == 2;
     charts_[index]->setVisible(!curves[index].isEmpty() ||
-                               (isAccuracy ? isCommand || launch_.spec.timesToTrain() : !isCommand));
+                               (isAccuracy ? isCommand || launch_.spec.timesToTrain() : trains));
     charts_[index]->setPoints(thinned(curves[index]), isCommand || isAccuracy ? last : planned,
                               isCommand || isAccuracy ? LiveChart::Along::Minutes : LiveChart::Along::Steps);
   }
@@ -155,13 +166,14 @@ void RunMonitor::showFigures() {
     parts << tr("Last step: loss %1, %2 %3/s.")
                  .arg(last.loss ? QString::number(*last.loss, 'f', 4) : tr("not finite"),
                       qtText(formatFigure(last.samplesPerSecond)), qtText(seen_.sampleUnit));
-  } else if (isRunning && !launch_.spec.isCommand()) {
+  } else if (isRunning && !launch_.spec.isCommand() && seen_.notices.empty()) {
     parts << tr("Warming up.");
   }
   if (const auto left = secondsLeft(launch_, median(recent))) parts << tr("About %1 left.").arg(durationText(*left));
   parts << qtText(printable(status.message));
   QString text = parts.join(' ');
-  if (!seen_.notices.empty() && !launch_.spec.isCommand()) text += "\n" + qtText(join(seen_.notices, " "));
+  if (!seen_.notices.empty() && launch_.spec.kind() == RunKind::Training)
+    text += "\n" + qtText(join(seen_.notices, " "));
   if (!status.warning.empty()) text += "\n⚠ " + qtText(printable(status.warning.substr(0, 400)));
   if (const auto problem = launch_.linkProblems.begin(); problem != launch_.linkProblems.end())
     text += "\n⚠ " + tr("%1 cannot be reached from here. That does not stop the run. %2")

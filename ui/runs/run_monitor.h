@@ -39,6 +39,7 @@ class RunMonitor : public QWidget {
   QProgressBar* progress_;
   std::array<LiveChart*, 3> charts_;  ///< By LivePoint::Kind.
   QTableWidget* nodes_;
+  QPlainTextEdit* trials_;  ///< In place of the curves, for a run that has no steps.
   QPlainTextEdit* log_;
 };
 

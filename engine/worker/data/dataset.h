@@ -54,8 +54,9 @@ class Dataset {
   virtual std::int64_t rows() const = 0;
   /// Of rows that count for nothing.
   virtual Batch emptyBatch(std::int64_t rows, const at::TensorOptions& options) const = 0;
-  /// What is random in it follows from the index and the epoch's seed. Throws BadSample, and leaves the row empty.
-  virtual void fill(const Batch& batch, std::int64_t row, std::int64_t index, std::uint64_t seed) const = 0;
+  /// What is random in it follows from the index and the epoch's seed. Returns the bytes that the row takes in
+  /// storage. Throws BadSample, and leaves the row empty.
+  virtual std::int64_t fill(const Batch& batch, std::int64_t row, std::int64_t index, std::uint64_t seed) const = 0;
   /// One step's batches stay on the device and serve every step, since any others would be the same work.
   virtual bool isResident() const { return false; }
 };

@@ -48,10 +48,10 @@ class FashionMnist : public ImageSet {
   std::int64_t rows() const override { return std::ssize(labels_); }
 
  private:
-  std::int64_t load(std::int64_t index, Dice /*dice*/, std::uint8_t* pixels) const override {
+  Loaded load(std::int64_t index, Dice /*dice*/, std::uint8_t* pixels) const override {
     const std::int64_t area = format().size * format().size;
     std::memcpy(pixels, pixels_.data() + index * area, area);
-    return static_cast<unsigned char>(labels_[index]);
+    return {static_cast<unsigned char>(labels_[index]), area + 1};
   }
 
   std::string pixels_;

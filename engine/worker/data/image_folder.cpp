@@ -70,8 +70,9 @@ class ImageFolder : public ImageSet {
  public:
   ImageFolder(const std::filesystem::path& root, Split split, const ImageFormat& shape)
       : ImageSet(shape), split_(split) {
-    const std::filesystem::path training = is_directory(root / "train") ? root / "train" : root;
-    const std::filesystem::path folder = split == Split::Training ? training : root / "val";
+    const bool isOneSplit = !is_directory(root / "train") && !is_directory(root / "val");
+    const std::filesystem::path folder = isOneSplit ? root : root / (split == Split::Training ? "train" : "val");
+    const std::filesystem::path training = is_directory(root / "train") ? root / "train" : folder;
     const std::vector<std::filesystem::path> classes = entriesOf(training, true);
     if (std::ssize(classes) > shape.classes)
       throw Error(training.string() + " has " + std::to_string(classes.size()) + " classes, and the preset " +
@@ -93,7 +94,7 @@ class ImageFolder : public ImageSet {
   std::int64_t rows() const override { return std::ssize(images_); }
 
  private:
-  std::int64_t load(std::int64_t index, Dice dice, std::uint8_t* pixels) const override {
+  Loaded load(std::int64_t index, Dice dice, std::uint8_t* pixels) const override {
     const auto& [file, label] = images_[index];
     const auto bytes = readFile(file);
     if (!bytes) throw BadSample(file + ": It cannot be opened.");
@@ -103,7 +104,7 @@ class ImageFolder : public ImageSet {
     } catch (const BadSample& bad) {
       throw BadSample(file + ": " + bad.what());
     }
-    return label;
+    return {label, std::ssize(*bytes)};
   }
 
   at::Tensor forTraining(const std::string& bytes, Dice& dice) const {

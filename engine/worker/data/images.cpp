@@ -15,10 +15,10 @@ class SyntheticImages : public ImageSet {
   bool isResident() const override { return true; }
 
  private:
-  std::int64_t load(std::int64_t /*index*/, Dice dice, std::uint8_t* pixels) const override {
+  Loaded load(std::int64_t /*index*/, Dice dice, std::uint8_t* pixels) const override {
     std::generate_n(pixels, format().size * format().size * format().channels,
                     [&dice] { return static_cast<std::uint8_t>(dice.bits()); });
-    return dice.below(format().classes);
+    return {dice.below(format().classes)};
   }
 };
 
@@ -32,10 +32,11 @@ Batch ImageSet::emptyBatch(std::int64_t rows, const at::TensorOptions& options) 
           {"counts", at::zeros({rows, 1}, options)}};
 }
 
-void ImageSet::fill(const Batch& batch, std::int64_t row, std::int64_t index, std::uint64_t seed) const {
-  const std::int64_t label = load(index, Dice(mixed(seed, index)), rowOf<std::uint8_t>(batch, "images", row));
+std::int64_t ImageSet::fill(const Batch& batch, std::int64_t row, std::int64_t index, std::uint64_t seed) const {
+  const auto [label, storedBytes] = load(index, Dice(mixed(seed, index)), rowOf<std::uint8_t>(batch, "images", row));
   *rowOf<std::int64_t>(batch, "labels", row) = label;
   *rowOf<float>(batch, "counts", row) = 1;
+  return storedBytes;
 }
 
 std::unique_ptr<Dataset> syntheticImages(const ImageFormat& format) {

@@ -59,6 +59,11 @@ std::map<std::int64_t, std::string> Loader::skipped() const {
   return skipped_;
 }
 
+double Loader::meanStoredBytes() const {
+  const std::scoped_lock lock(mutex_);
+  return static_cast<double>(storedBytes_) / static_cast<double>(std::max<std::int64_t>(rowsFilled_, 1));
+}
+
 Batch Loader::take() {
   std::unique_lock lock(mutex_);
   isFilled_.wait(lock, [this] { return failure_ || (!slots_.empty() && slots_.front().unfilled == 0); });
@@ -85,8 +90,10 @@ void Loader::work() try {
     Slot& slot = slots_.back();
     const std::int64_t begun = rowsBegun_++;
     lock.unlock();
-    fill(slot.batch, begun / order_.rows, begun % order_.rows);
+    const std::int64_t bytes = fill(slot.batch, begun / order_.rows, begun % order_.rows);
     lock.lock();
+    storedBytes_ += bytes;
+    ++rowsFilled_;
     if (--slot.unfilled == 0) isFilled_.notify_one();
   }
 } catch (...) {
@@ -96,7 +103,7 @@ void Loader::work() try {
 }
 
 /// In training the next sample takes a bad one's place, since an empty row would skew batch norm.
-void Loader::fill(const Batch& batch, std::int64_t number, std::int64_t row) {
+std::int64_t Loader::fill(const Batch& batch, std::int64_t number, std::int64_t row) {
   const auto draw = order_.draw(number, row, dataset_.rows());
   for (std::int64_t tries = 0; draw; ++tries) {
     const std::int64_t index = (draw->index + tries) % dataset_.rows();
@@ -108,9 +115,10 @@ void Loader::fill(const Batch& batch, std::int64_t number, std::int64_t row) {
       const std::scoped_lock lock(mutex_);
       if (skipped_.try_emplace(index, bad.what()).second)
         writeAll(STDERR_FILENO, "warning: skipped " + printable(bad.what()) + "\n");
-      if (order_.split == Split::Evaluation) return;
+      if (order_.split == Split::Evaluation) break;
     }
   }
+  return 0;
 }
 
 }  // namespace pitwall

@@ -44,6 +44,9 @@ class Loader {
   /// Why, by index. Each is also written to standard error.
   std::map<std::int64_t, std::string> skipped() const;
 
+  /// What a row takes in storage, over those filled so far.
+  double meanStoredBytes() const;
+
  private:
   struct Slot {
     Batch batch;
@@ -52,7 +55,7 @@ class Loader {
 
   Batch take();
   void work();
-  void fill(const Batch& batch, std::int64_t number, std::int64_t row);
+  std::int64_t fill(const Batch& batch, std::int64_t number, std::int64_t row);
 
   const Dataset& dataset_;
   RowOrder order_;
@@ -67,6 +70,8 @@ class Loader {
   std::deque<Slot> slots_;
   std::int64_t taken_ = 0;
   std::int64_t rowsBegun_ = 0;
+  std::int64_t rowsFilled_ = 0;
+  std::int64_t storedBytes_ = 0;
   std::map<std::int64_t, std::string> skipped_;
   std::exception_ptr failure_;
   bool isClosing_ = false;

@@ -69,7 +69,7 @@ class MaskedText : public Dataset {
             {"counts", at::zeros({rows, 2}, options)}};
   }
 
-  void fill(const Batch& batch, std::int64_t row, std::int64_t index, std::uint64_t seed) const override {
+  std::int64_t fill(const Batch& batch, std::int64_t row, std::int64_t index, std::uint64_t seed) const override {
     const Pack pack = packs_.empty() ? Pack{{static_cast<std::uint32_t>(index)}, 1} : packs_[index];
     const auto at = [&](const char* name) { return rowOf<std::int64_t>(batch, name, row); };
     std::int64_t start = 0;
@@ -99,6 +99,7 @@ class MaskedText : public Dataset {
     }
     rowOf<float>(batch, "counts", row)[0] = static_cast<float>(pack.size);
     rowOf<float>(batch, "counts", row)[1] = static_cast<float>(masked);
+    return start * std::int64_t{sizeof(std::int32_t)};
   }
 
  private:

@@ -1,6 +1,6 @@
 #include "engine/worker/models/bert.h"
 
-#include "core/model/text.h"
+#include "engine/worker/models/modules.h"
 
 namespace pitwall {
 namespace {
@@ -18,32 +18,22 @@ BertShape BertShape::ofPreset(const std::string& preset) {
   return preset == "tiny" ? BertShape{2, 64, 2, 64} : preset == "base" ? BertShape{12, 768, 12} : BertShape{};
 }
 
-template <typename Part>
-Part Bert::named(const std::string& name, Part part) {
-  const std::vector<std::string> path = split(name, '.');
-  Module* parent = this;
-  for (const std::string& step : std::span(path).first(path.size() - 1)) {
-    if (!parent->named_children().contains(step)) parent->register_module(step, std::make_shared<Module>());
-    parent = parent->named_children()[step].get();
-  }
-  return parent->register_module(path.back(), std::move(part));
-}
-
 torch::nn::Linear Bert::linear(const std::string& name, std::int64_t inputs, std::int64_t outputs) {
   torch::nn::Linear layer(inputs, outputs);
   torch::nn::init::normal_(layer->weight, 0, initialDeviation);
   torch::nn::init::zeros_(layer->bias);
-  return named(name, layer);
+  return registerAt(*this, name, layer);
 }
 
 torch::nn::LayerNorm Bert::norm(const std::string& name) {
-  return named(name + ".LayerNorm", torch::nn::LayerNorm(torch::nn::LayerNormOptions({shape_.width}).eps(1e-12)));
+  return registerAt(*this, name + ".LayerNorm",
+                    torch::nn::LayerNorm(torch::nn::LayerNormOptions({shape_.width}).eps(1e-12)));
 }
 
 torch::nn::Embedding Bert::embedding(const std::string& name, const torch::nn::EmbeddingOptions& options) {
   torch::nn::Embedding table(options);
   torch::nn::init::normal_(table->weight, 0, initialDeviation);
-  return named("bert.embeddings." + name, table);
+  return registerAt(*this, "bert.embeddings." + name, table);
 }
 
 Bert::Bert(const BertShape& shape, double dropout)

@@ -34,9 +34,6 @@ class Bert : public torch::nn::Module {
     torch::nn::LayerNorm narrowNorm;
   };
 
-  /// Registers a module under a dotted name, making the empty modules on the way.
-  template <typename Part>
-  Part named(const std::string& name, Part part);
   torch::nn::Linear linear(const std::string& name, std::int64_t inputs, std::int64_t outputs);
   torch::nn::LayerNorm norm(const std::string& name);
   torch::nn::Embedding embedding(const std::string& name, const torch::nn::EmbeddingOptions& options);

@@ -1,16 +1,6 @@
 #include "engine/worker/models/resnet.h"
 
 namespace pitwall {
-namespace {
-
-torch::nn::Conv2d convolution(std::int64_t inputs, std::int64_t outputs, std::int64_t kernel, std::int64_t stride = 1) {
-  torch::nn::Conv2d layer(
-      torch::nn::Conv2dOptions(inputs, outputs, kernel).stride(stride).padding(kernel / 2).bias(false));
-  torch::nn::init::kaiming_normal_(layer->weight, 0, torch::kFanOut, torch::kReLU);
-  return layer;
-}
-
-}  // namespace
 
 ResNetShape ResNetShape::ofPreset(const std::string& preset) {
   if (preset == "fashion") return {{1, 1, 1, 0}, 16, 10, 28, 1};
@@ -18,29 +8,22 @@ ResNetShape ResNetShape::ofPreset(const std::string& preset) {
 }
 
 BottleneckImpl::BottleneckImpl(std::int64_t inputs, std::int64_t width, std::int64_t stride)
-    : conv1_(register_module("conv1", convolution(inputs, width, 1))),
-      conv2_(register_module("conv2", convolution(width, width, 3, stride))),
-      conv3_(register_module("conv3", convolution(width, width * expansion, 1))),
-      bn1_(register_module("bn1", torch::nn::BatchNorm2d(width))),
-      bn2_(register_module("bn2", torch::nn::BatchNorm2d(width))),
-      bn3_(register_module("bn3", torch::nn::BatchNorm2d(width * expansion))) {
-  if (stride != 1 || inputs != width * expansion) {
-    downsample_ = register_module("downsample", torch::nn::Sequential(convolution(inputs, width * expansion, 1, stride),
-                                                                      torch::nn::BatchNorm2d(width * expansion)));
-  }
+    : narrow_(addConvNorm(*this, "conv1", "bn1", {inputs, width, 1})),
+      middle_(addConvNorm(*this, "conv2", "bn2", {width, width, 3, stride})),
+      widen_(addConvNorm(*this, "conv3", "bn3", {width, width * expansion, 1})) {
+  if (stride != 1 || inputs != width * expansion)
+    downsample_ = addConvNorm(*this, "downsample.0", "downsample.1", {inputs, width * expansion, 1, stride});
 }
 
 torch::Tensor BottleneckImpl::forward(const torch::Tensor& input) {
-  torch::Tensor x = bn1_(conv1_(input)).relu_();
-  x = bn2_(conv2_(x)).relu_();
-  x = bn3_(conv3_(x));
-  return x.add_(downsample_ ? downsample_->forward(input) : input).relu_();
+  const torch::Tensor x = middle_->rectified(narrow_->rectified(input));
+  return widen_->rectified(x, downsample_ ? downsample_(input) : input);
 }
 
 ResNetImpl::ResNetImpl(const ResNetShape& shape)
-    : conv1_(register_module("conv1", shape.imageSize < 64 ? convolution(shape.channels, shape.width, 3)
-                                                           : convolution(shape.channels, shape.width, 7, 2))),
-      bn1_(register_module("bn1", torch::nn::BatchNorm2d(shape.width))) {
+    : stem_(addConvNorm(*this, "conv1", "bn1",
+                        shape.imageSize < 64 ? ConvShape{shape.channels, shape.width, 3}
+                                             : ConvShape{shape.channels, shape.width, 7, 2})) {
   std::int64_t channels = shape.width;
   for (std::size_t stage = 0; stage < shape.blocksPerStage.size() && shape.blocksPerStage[stage] > 0; ++stage) {
     const std::int64_t width = shape.width << stage;
@@ -55,7 +38,7 @@ ResNetImpl::ResNetImpl(const ResNetShape& shape)
 }
 
 torch::Tensor ResNetImpl::forward(const torch::Tensor& images) {
-  torch::Tensor x = torch::max_pool2d(bn1_(conv1_(images)).relu_(), 3, 2, 1);
+  torch::Tensor x = torch::max_pool2d(stem_->rectified(images), 3, 2, 1);
   for (torch::nn::Sequential& stage : stages_) x = stage->forward(x);
   return fc_(x.mean({2, 3}));
 }

@@ -4,6 +4,8 @@
 
 #include <array>
 
+#include "engine/worker/models/conv_norm.h"
+
 namespace pitwall {
 
 struct ResNetShape {
@@ -27,9 +29,8 @@ class BottleneckImpl : public torch::nn::Module {
   torch::Tensor forward(const torch::Tensor& input);
 
  private:
-  torch::nn::Conv2d conv1_, conv2_, conv3_;
-  torch::nn::BatchNorm2d bn1_, bn2_, bn3_;
-  torch::nn::Sequential downsample_{nullptr};
+  ConvNorm narrow_, middle_, widen_;
+  ConvNorm downsample_{nullptr};
 };
 TORCH_MODULE(Bottleneck);
 
@@ -40,8 +41,7 @@ class ResNetImpl : public torch::nn::Module {
   torch::Tensor forward(const torch::Tensor& images);
 
  private:
-  torch::nn::Conv2d conv1_;
-  torch::nn::BatchNorm2d bn1_;
+  ConvNorm stem_;
   std::vector<torch::nn::Sequential> stages_;
   torch::nn::Linear fc_{nullptr};
 };

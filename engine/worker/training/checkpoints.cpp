@@ -66,6 +66,10 @@ Checkpoint readCheckpoint(const std::filesystem::path& folder, bool toResume) {
               "Check the folder, and that it has the files of all nodes.");
 }
 
+void loadWeights(torch::nn::Module& model, const std::filesystem::path& file) {
+  loadInto(weightsOf(model), is_directory(file) ? readCheckpoint(file, false).tensors : readTensors(file), file);
+}
+
 CheckpointWriter::CheckpointWriter(std::filesystem::path folder, std::int64_t run, int rank, int ranks)
     : folder_(std::move(folder)),
       prefix_("run" + formatUtc(run, "%Y%m%dT%H%M%S") + std::to_string(1000 + run % 1000).substr(1) + "-step"),

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <torch/nn/module.h>
+
 #include <future>
 
 #include "engine/worker/data/dataset.h"
@@ -21,6 +23,9 @@ struct Checkpoint {
 
 /// The newest whole one in the folder, or the folder itself if it is one. With `toResume`, the newest full one.
 Checkpoint readCheckpoint(const std::filesystem::path& folder, bool toResume);
+
+/// From a safetensors file, or from a checkpoint's folder.
+void loadWeights(torch::nn::Module& model, const std::filesystem::path& file);
 
 /// Writes one rank's share in the background.
 class CheckpointWriter {

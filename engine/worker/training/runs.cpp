@@ -2,9 +2,11 @@
 
 #include <cmath>
 
+#include "core/model/readings.h"
 #include "core/model/text.h"
 #include "core/posix/clock.h"
 #include "core/run/log_keys.h"
+#include "core/run/run_log.h"
 #include "engine/worker/training/session.h"
 
 namespace pitwall {
@@ -31,13 +33,15 @@ class StepLog {
 
   std::int64_t samples() const { return std::llround(total_.samples); }
 
-  void summarize(const TrainingSession& session) {
+  void summarize(TrainingSession& session) {
     if (seconds_.empty()) return;
     std::ranges::sort(seconds_);
     log_.event(logkeys::stepSeconds, {{"median", quantile(0.5)},
                                       {"p10", quantile(0.1)},
                                       {"p90", quantile(0.9)},
                                       {"mean", total_.seconds / static_cast<double>(seconds_.size())}});
+    if (const auto bytes = session.bytesReadInAStep())
+      log_.event(logkeys::readings, {{reading::readBytes, *bytes / quantile(0.5)}});
     log_.event(logkeys::timeSplit, splitOf(total_, total_.seconds));
     if (const double share = total_.waitingForData / total_.seconds; share > starvedShare)
       session.notify("starved",
@@ -122,13 +126,7 @@ void measureTimeToTrain(TrainingSession& session, const MllogWriter& log) {
 }  // namespace
 
 void runTraining(const RunSpec& spec, const RankPlacement& place, const MllogWriter& log) {
-  log.start("init_start");
-  // Its environment may hold secrets, and logs get shared.
-  nlohmann::json requested = spec;
-  requested.erase("environment");
-  log.event(logkeys::runKind, spec.timesToTrain() ? "time-to-train" : "throughput");
-  log.event(logkeys::version, PITWALL_VERSION);
-  log.event(logkeys::requested, requested);
+  logRequest(log, spec);
   TrainingSession session(spec, place, log);
   spec.timesToTrain() ? measureTimeToTrain(session, log) : measureThroughput(session, log);
 }

@@ -11,9 +11,11 @@
 #include "core/posix/clock.h"
 #include "core/posix/files.h"
 #include "core/run/log_keys.h"
+#include "core/run/run_log.h"
 #include "engine/worker/memory.h"
 #include "engine/worker/training/batch_search.h"
 #include "engine/worker/training/weights.h"
+#include "engine/worker/workloads/evaluation.h"
 
 namespace pitwall {
 
@@ -39,8 +41,7 @@ TrainingSession::TrainingSession(const RunSpec& spec, const RankPlacement& place
   workload_ = newWorkload(settings_, device_.device(), seed_);
   settleBatch(found);
   if (const std::filesystem::path file = settings_.path("weights"); !file.empty())
-    loadInto(weightsOf(workload_->model()),
-             is_directory(file) ? readCheckpoint(file, false).tensors : readTensors(file), file);
+    loadWeights(workload_->model(), file);
   // Now, rather than after hours of training.
   if (const std::filesystem::path file = settings_.path("save_weights");
       !file.empty() && place.rank == 0 && (::access(file.parent_path().c_str(), W_OK) != 0 || is_directory(file)))
@@ -95,6 +96,7 @@ OptimizerSettings TrainingSession::settleSchedule() {
   if (spec.timesToTrain()) {
     schedule_.stepsBetweenEvaluations = settings_.whole("eval_every", stepsOver(plan.rowsBetweenEvaluations));
     schedule_.target = settings_.number("target", plan.target);
+
     evaluation_ = workload_->open(Split::Evaluation);
   } else {
     schedule_.warmupSteps = spec.warmupSteps.value_or(device_.isGpu() ? 10 : 2);
@@ -134,21 +136,14 @@ void TrainingSession::logSettings() {
                   settings_.has("weights") ? "from " + settings_.path("weights").filename().string() : ""},
                  " ");
   const std::string optimizer = settings_.effective().at("optimizer");
-  log_.event(logkeys::preset,
-             join({spec.preset, join(facts.variant, ", "), optimizer == facts.optimizer ? "" : optimizer,
-                   passes_ == 1 ? "" : std::to_string(passes_) + " passes",
-                   settings_.has("target") || settings_.has("weights") ? race : ""},
-                  ", "));
-  log_.event("submission_benchmark", facts.benchmark);
-  log_.event(logkeys::dataset, facts.dataset);
-  log_.event(logkeys::precision, spec.precision);
-  log_.event(logkeys::sampleUnit, facts.sampleUnit);
-  log_.event(logkeys::deviceName, device_.name());
-  log_.event(logkeys::acceleratorsUsed, device_.isGpu() ? place_.ranksPerNode : 0);
-  log_.event(logkeys::nodes, place_.nodes());
-  log_.event(logkeys::ranks, place_.ranks);
+  logSubject(log_, {facts.benchmark,
+                    join({spec.preset, join(facts.variant, ", "), optimizer == facts.optimizer ? "" : optimizer,
+                          passes_ == 1 ? "" : std::to_string(passes_) + " passes",
+                          settings_.has("target") || settings_.has("weights") ? race : ""},
+                         ", "),
+                    "", facts.dataset, spec.precision, facts.sampleUnit, "LibTorch " TORCH_VERSION, device_.name(),
+                    device_.isGpu() ? place_.ranksPerNode : 0, place_.nodes(), place_.ranks});
   if (place_.ranks > 1) log_.event(logkeys::backend, collectives_.backend());
-  log_.event(logkeys::framework, "LibTorch " TORCH_VERSION);
   log_.event(logkeys::threads, at::get_num_threads());
   std::int64_t parameters = 0;
   for (const at::Tensor& parameter : workload_->model().parameters()) parameters += parameter.numel();
@@ -190,7 +185,10 @@ void TrainingSession::train(std::int64_t steps, const std::function<void(const S
     const bool saves = stepsBetweenCheckpoints_ > 0 && progress_.steps % stepsBetweenCheckpoints_ == 0;
     // A GPU is asked about a step only once it has the next to work on.
     settleAllBut(device_.isGpu() && !saves ? 1 : 0);
-    if (saves) saveCheckpoint();
+    if (!saves) continue;
+    averageBuffers();
+    saveCheckpoint();
+    waitForAllRanks();  // Or the next step would be charged with the slowest rank's copy.
   }
   settleAllBut(0);
 }
@@ -200,7 +198,10 @@ double TrainingSession::evaluate() {
   const std::int64_t rows = batch_ / passes_;
   Loader loader(*evaluation_, {Split::Evaluation, rows, 1, place_.rank, place_.ranks}, device_.device(),
                 loaderThreads_);
-  const double accuracy = trainer_->evaluate(loader, (evaluation_->rows() - 1) / (rows * place_.ranks) + 1);
+  workload_->setTraining(false);
+  const double accuracy =
+      qualityOf(*workload_, device_, collectives_, loader, (evaluation_->rows() - 1) / (rows * place_.ranks) + 1);
+  workload_->setTraining(true);
   skippedInEvaluation_ = loader.skipped();
   return accuracy;
 }
@@ -230,21 +231,19 @@ void TrainingSession::averageBuffers() {
 
 void TrainingSession::saveCheckpoint() {
   if (!checkpoints_ || std::exchange(lastCheckpoint_, progress_.steps) == progress_.steps) return;
-  averageBuffers();
   requireFiniteWeights();  // It is about to replace the last good one.
   const bool isFull = settings_.choice("checkpoint_kind", "full") == "full";
   NamedTensors tensors = weightsOf(workload_->model());
   if (isFull) tensors.insert(optimizer_->state().begin(), optimizer_->state().end());
   checkpoints_->save(tensors, progress_, isFull);
-  waitForAllRanks();  // Or the next step would be charged with the slowest rank's copy.
 }
 
 void TrainingSession::finish() {
-  saveCheckpoint();
-  averageBuffers();
+  if (checkpoints_ || settings_.has("save_weights")) averageBuffers();
   // The measurement is made, and must not be lost to a full disk.
   std::string unsaved;
   try {
+    saveCheckpoint();
     if (place_.rank == 0 && settings_.has("save_weights"))
       writeTensors(settings_.path("save_weights"), weightsOf(workload_->model()));
     if (checkpoints_) checkpoints_->wait();
@@ -260,9 +259,17 @@ void TrainingSession::finish() {
   const auto& own = skipped.empty() ? skippedInEvaluation_ : skipped;
   if (most > 0)
     notify("skipped", join({(place_.ranks > 1 ? "At least " : "") + countOf(most, "sample") +
-                                " could not be read, and the run did without. Each rank's output names them.",
+                                " could not be read, and the run did without; in evaluation they count as misses. Each "
+                                "rank's output names them.",
                             own.empty() ? "" : own.begin()->second},
                            " "));
+}
+
+std::optional<double> TrainingSession::bytesReadInAStep() {
+  if (training_->isResident()) return std::nullopt;
+  const at::Tensor own = at::full({}, loader_->meanStoredBytes() * static_cast<double>(batch_),
+                                  at::TensorOptions(device_.device()).dtype(at::kDouble));
+  return collectives_.sum(own).item<double>();
 }
 
 void TrainingSession::notify(const std::string& topic, const std::string& text) const {

@@ -40,6 +40,8 @@ class TrainingSession {
   const Schedule& schedule() const { return schedule_; }
   const Progress& progress() const { return progress_; }
   double epochs() const { return static_cast<double>(progress_.rows) / static_cast<double>(training_->rows()); }
+  /// By all ranks, which must all ask. Missing for synthetic data.
+  std::optional<double> bytesReadInAStep();
   void notify(const std::string& topic, const std::string& text) const;
 
   // For the diagnostics.

@@ -80,19 +80,4 @@ at::Tensor Trainer::replay(const std::vector<Batch>& batches) {
   return graphOutput_;
 }
 
-double Trainer::evaluate(Loader& loader, std::int64_t batches) {
-  const at::NoGradGuard noGradients;
-  workload_.setTraining(false);
-  at::Tensor hits = at::zeros({2}, at::TensorOptions(device_.device()).dtype(at::kLong));
-  for (std::int64_t number = 0; number < batches; ++number) {
-    const Batch batch = loader.next();
-    const ComputeDevice::Autocast autocast(device_);
-    hits += workload_.hits(workload_.forward(batch), batch);
-  }
-  workload_.setTraining(true);
-  hits[1] += std::ssize(loader.skipped());  // Or unreadable samples could raise the accuracy.
-  hits = collectives_.sum(hits).cpu();
-  return hits[0].item<double>() / hits[1].item<double>();
-}
-
 }  // namespace pitwall

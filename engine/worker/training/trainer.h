@@ -38,8 +38,6 @@ class Trainer {
   PendingStep step(Loader& loader, std::int64_t passes);
   /// The step itself. Returns the loss over all ranks, and the number of samples.
   at::Tensor learnFrom(const std::vector<Batch>& batches);
-  /// The share of right predictions over these batches of all ranks.
-  double evaluate(Loader& loader, std::int64_t batches);
 
  private:
   at::Tensor replay(const std::vector<Batch>& batches);

@@ -47,6 +47,12 @@ class BertWorkload : public Workload {
 
   NamedTensors forward(const Batch& batch) override { return model_->forward(batch); }
 
+  NamedTensors forwardWith(const Script& script, const Batch& batch) override {
+    const at::Tensor words = script({batch.at("tokens"), batch.at("owners"), batch.at("segments")});
+    if (words.dim() != 3 || words.size(1) != batch.at("tokens").size(1)) return {{"words", words}};
+    return {{"words", words.take_along_dim(batch.at("masked").unsqueeze(2), 1)}};
+  }
+
   at::Tensor lossSums(const NamedTensors& outputs, const Batch& batch) const override {
     return at::stack({crossEntropySum(outputs.at("next"), batch.at("next_labels")),
                       crossEntropySum(outputs.at("words"), batch.at("masked_labels"))});

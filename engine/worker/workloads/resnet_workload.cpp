@@ -8,18 +8,21 @@ namespace pitwall {
 namespace {
 
 /// By its size and its first labels. MNIST's digits, among others, come in files of the same names and shapes.
-bool isFashionMnist(const Dataset& training) {
-  const torch::Tensor known = torch::tensor({9, 0, 0, 3, 0, 2, 7, 2, 5, 5});
-  if (training.rows() != 60'000) return false;
-  const Batch first = training.emptyBatch(known.numel(), {});
-  for (std::int64_t row = 0; row < known.numel(); ++row) training.fill(first, row, row, 0);
+bool isFashionMnist(const Dataset& images, Split split) {
+  const bool trains = split == Split::Training;
+  const torch::Tensor known =
+      trains ? torch::tensor({9, 0, 0, 3, 0, 2, 7, 2, 5, 5}) : torch::tensor({9, 2, 1, 1, 6, 1, 4, 6, 5, 7});
+  if (images.rows() != (trains ? 60'000 : 10'000)) return false;
+  const Batch first = images.emptyBatch(known.numel(), {});
+  for (std::int64_t row = 0; row < known.numel(); ++row) images.fill(first, row, row, 0);
   return first.at("labels").equal(known);
 }
 
 class ResNetWorkload : public Workload {
  public:
   explicit ResNetWorkload(Settings& settings)
-      : isFashion_(settings.spec().preset == "fashion"),
+      : timesToTrain_(settings.spec().timesToTrain()),
+        isFashion_(settings.spec().preset == "fashion"),
         shape_(ResNetShape::ofPreset(settings.spec().preset)),
         model_(shape_),
         folder_(settings.path("data")),
@@ -46,9 +49,13 @@ class ResNetWorkload : public Workload {
   std::unique_ptr<Dataset> open(Split split) override {
     const ImageFormat format{shape_.imageSize, shape_.channels, shape_.classes};
     if (folder_.empty()) return syntheticImages(format);
+    // Or it would be judged on the images that it learns from.
+    if (!isFashion_ && timesToTrain_ && !is_directory(folder_ / "val"))
+      throw Error(folder_.string() + " has no folder val.",
+                  "A time to train takes train/CLASS/*.jpg and val/CLASS/*.jpg.");
     if (!isFashion_) return imageFolder(folder_, split, format);
     auto images = fashionMnist(folder_, split, format);
-    if (split == Split::Training && isFashionMnist(*images)) facts_.dataset = "Fashion-MNIST";
+    if (isFashionMnist(*images, split)) facts_.dataset = "Fashion-MNIST";
     return images;
   }
 
@@ -61,11 +68,10 @@ class ResNetWorkload : public Workload {
     return {rate, 1e-4, 2, 0, 5 * rows, 4 * rows, 90 * rows, 0.759};
   }
 
-  NamedTensors forward(const Batch& batch) override {
-    const torch::Tensor& images = batch.at("images");
-    mean_ = mean_.to(images.device());
-    deviation_ = deviation_.to(images.device());
-    return {{"classes", model_(images.to(torch::kFloat).sub_(mean_).div_(deviation_).permute({0, 3, 1, 2}))}};
+  NamedTensors forward(const Batch& batch) override { return {{"classes", model_(normalized(batch))}}; }
+
+  NamedTensors forwardWith(const Script& script, const Batch& batch) override {
+    return {{"classes", script({normalized(batch)})}};
   }
 
   at::Tensor lossSums(const NamedTensors& outputs, const Batch& batch) const override {
@@ -77,6 +83,14 @@ class ResNetWorkload : public Workload {
   }
 
  private:
+  torch::Tensor normalized(const Batch& batch) {
+    const torch::Tensor& images = batch.at("images");
+    mean_ = mean_.to(images.device());
+    deviation_ = deviation_.to(images.device());
+    return images.to(torch::kFloat).sub_(mean_).div_(deviation_).permute({0, 3, 1, 2});
+  }
+
+  bool timesToTrain_;
   bool isFashion_;
   ResNetShape shape_;
   ResNet model_;

@@ -6,6 +6,16 @@
 
 namespace pitwall {
 
+NamedTensors Workload::predict(const Batch& batch) {
+  NamedTensors answers = forward(batch);
+  for (auto& [name, logits] : answers) logits = logits.argmax(-1);
+  return answers;
+}
+
+NamedTensors Workload::forwardWith(const Script& /*script*/, const Batch& /*batch*/) {
+  throw Error("This workload takes no TorchScript model.", "Choose resnet50 or bert.");
+}
+
 std::unique_ptr<Workload> newWorkload(Settings& settings, c10::Device device, std::uint64_t seed) {
   torch::manual_seed(seed);
   auto workload = settings.spec().workload == "bert" ? newBertWorkload(settings) : newResNetWorkload(settings);
@@ -23,6 +33,9 @@ at::Tensor crossEntropySum(const at::Tensor& logits, const at::Tensor& labels, d
 }
 
 at::Tensor topOneHits(const at::Tensor& logits, const at::Tensor& labels) {
+  if (logits.dim() == 0 || logits.sizes().slice(0, logits.dim() - 1) != labels.sizes())
+    throw Error(c10::str("The model's output has the shape ", logits.sizes(), ", and the labels ", labels.sizes(), "."),
+                "Have it give each label's logits, or run it on synthetic data.");
   return at::stack({(logits.argmax(-1) == labels).sum(), (labels != noLabel).sum()});
 }
 

@@ -3,6 +3,7 @@
 #include <torch/nn/module.h>
 
 #include "engine/worker/data/dataset.h"
+#include "engine/worker/device.h"
 #include "engine/worker/settings.h"
 
 namespace pitwall {
@@ -48,12 +49,23 @@ class Workload {
   /// How many predictions are right, and how many there are.
   virtual at::Tensor hits(const NamedTensors& outputs, const Batch& batch) const = 0;
 
+  /// What a client of the model would get back: by default each output's likeliest class.
+  virtual NamedTensors predict(const Batch& batch);
+
+  using Script = std::function<at::Tensor(const std::vector<at::Tensor>&)>;
+  /// As forward(), with a user's model in the place of its own. Throws Error if the workload takes none.
+  virtual NamedTensors forwardWith(const Script& script, const Batch& batch);
+
  protected:
   Facts facts_;
 };
 
 std::unique_ptr<Workload> newResNetWorkload(Settings& settings);
 std::unique_ptr<Workload> newBertWorkload(Settings& settings);
+/// Runs the TorchScript file that the settings name on the data of `host`.
+std::unique_ptr<Workload> newScriptedWorkload(Settings& settings, std::unique_ptr<Workload> host,
+                                              const ComputeDevice& device);
+
 /// The spec's, on the device, with weights that follow from the seed.
 std::unique_ptr<Workload> newWorkload(Settings& settings, c10::Device device, std::uint64_t seed);
 

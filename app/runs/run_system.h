@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/run/launch.h"
+
+namespace pitwall {
+/// The description of the system that these repeats of a run were on, from its nodes' probes and from what NCCL
+/// reported. Appends to `remarks` whatever the user should know of it.
+TextMap systemOfRun(const Launch& launch, const std::vector<int>& repeats, std::vector<std::string>& remarks);
+
+}  // namespace pitwall

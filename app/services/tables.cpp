@@ -1,0 +1,61 @@
+#include "app/services/tables.h"
+
+#include <fmt/format.h>
+
+#include "app/services/library.h"
+#include "core/ingest/disk_tree.h"
+#include "core/ingest/table_results.h"
+#include "core/model/text.h"
+#include "core/model/topology.h"
+#include "core/posix/files.h"
+#include "core/table/list_columns.h"
+
+namespace pitwall {
+std::string keepPastedTable(const std::string& databasePath, std::string_view text) {
+  const std::filesystem::path folder = std::filesystem::path(databasePath).replace_extension().string() + "-tables";
+  std::error_code ignored;  // Writing says what is wrong.
+  create_directories(folder, ignored);
+  // By its contents, so that pasting it twice is one import.
+  const std::filesystem::path file = folder / ("pasted-" + stableHash(text).substr(0, 8) + ".tsv");
+  replaceFile(file, text);
+  return storedPath(file);
+}
+
+TablePreview previewTable(std::string_view text, const std::string& file, const TableOptions& options) {
+  const FigureTable table = readFigureTable(text, file, options);
+  TablePreview preview{{{"heading", "role", "first_cell"}, {}, {"Heading", "Read as", "First cell"}},
+                       {},
+                       table.roles,
+                       table.diagnostics};
+  for (std::size_t column = 0; column < table.headings.size(); ++column)
+    preview.columns.rows.push_back({table.headings[column], nameOf(table.roles[column]), table.firstCells[column]});
+  std::vector<Result> results;
+  for (FullResult& full : resultsOfTable(table, file)) results.push_back(std::move(full.result));
+  std::vector<std::string> shown{"system", "benchmark", "value"};
+  using enum ColumnRole;
+  for (const auto& [role, name] : {std::pair(Latency, "latency_ms"),
+                                   {Accelerators, "accelerators"},
+                                   {Accelerator, "accelerator"},
+                                   {Nodes, "nodes"},
+                                   {Interconnect, "interconnect"},
+                                   {Framework, "framework"},
+                                   {Batch, "global_batch"}}) {
+    if (std::ranges::count(table.roles, role) > 0) shown.emplace_back(name);
+  }
+  preview.results = listTable(refsTo(results), chooseListColumns(shown, {}), {});
+  return preview;
+}
+
+Corrections topologyIn(const std::string& file, const System& system) try {
+  const auto topology = Topology::parse(DiskTree().text(file));
+  if (!topology) throw Error("It holds no whole topology matrix.", "Save the output of nvidia-smi topo -m.");
+  if (system.acceleratorsPerNode > static_cast<std::int64_t>(topology->gpus()))
+    throw Error(fmt::format("It has {}, but {} has {} in a node.", countOf(topology->gpus(), "GPU"),
+                            printable(system.id), *system.acceleratorsPerNode),
+                "Check that it is this system's, or correct the system first.");
+  return {{SystemField::Topology, topology->text()}};
+} catch (const Error& error) {
+  throw Error(file + ": " + error.cause(), error.nextStep());
+}
+
+}  // namespace pitwall

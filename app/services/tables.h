@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/formats/figure_table.h"
+#include "core/model/result.h"
+#include "core/table/output_table.h"
+
+// Tables of figures and topologies, before they are stored.
+
+namespace pitwall {
+/// A pasted table gets a file beside the database, which its results point to. Returns the path. Throws Error.
+std::string keepPastedTable(const std::string& databasePath, std::string_view text);
+
+struct TablePreview {
+  OutputTable columns;  ///< Each heading, with its role and its first cell.
+  OutputTable results;  ///< What would be imported.
+  std::vector<ColumnRole> roles;
+  Diagnostics diagnostics;
+};
+
+TablePreview previewTable(std::string_view text, const std::string& file, const TableOptions& options);
+
+/// The correction that attaches the output of `nvidia-smi topo -m` to a system. Throws Error.
+Corrections topologyIn(const std::string& file, const System& system);
+
+}  // namespace pitwall

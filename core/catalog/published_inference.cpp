@@ -1,0 +1,27 @@
+#include "core/catalog/published_inference.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "core/model/text.h"
+#include "resources/embedded.h"
+
+namespace pitwall {
+std::string digestOfInference(const Result& result) {
+  return stableHash(fmt::format("{} {:.5g} {} {} {} {} {} {} {}", result.fingerprint, result.value.value_or(0),
+                                result.round, result.division, result.submitter, result.system->id, result.benchmark,
+                                result.preset, result.scenario));
+}
+
+std::string inferenceRetrieved() {
+  return nlohmann::json::parse(embeddedFile("catalog/inference.json")).at("retrieved");
+}
+
+bool isPublishedInference(const Result& result) {
+  static const auto digests =
+      nlohmann::json::parse(embeddedFile("catalog/inference.json")).at("digests").get<std::set<std::string>>();
+  return result.suite == Suite::Inference && result.origin == Origin::Unverified &&
+         digests.contains(digestOfInference(result));
+}
+
+}  // namespace pitwall

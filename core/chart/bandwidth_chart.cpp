@@ -1,0 +1,103 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/analysis/comparability.h"
+#include "core/analysis/figures.h"
+#include "core/analysis/gains.h"
+#include "core/chart/chart_builder.h"
+#include "core/chart/naming.h"
+#include "core/model/text.h"
+
+namespace pitwall {
+namespace {
+
+constexpr std::size_t defaultBandwidthLimit = 6;
+
+std::vector<Readings> plottableSizes(const Result& result, ResultSource& source) {
+  std::vector<Readings> sweep = source.whole(result).detail.sweep;
+  std::erase_if(sweep, [](const Readings& size) {
+    return !(readingOf(size, reading::messageBytes) > 0 && readingOf(size, reading::busBandwidth) > 0);
+  });
+  return sweep;
+}
+
+void addSweep(const Result& result, const std::vector<Readings>& sweep, const std::string& name, ChartBuilder& chart) {
+  const auto peak =
+      std::ranges::max_element(sweep, {}, [](const Readings& size) { return size.at(reading::busBandwidth); });
+  const ChartPoint common = chart.pointOf(result);
+  for (const Readings& size : sweep) {
+    ChartPoint point = common;
+    point.runs.clear();
+    point.x = size.at(reading::messageBytes);
+    point.value = point.data->y = size.at(reading::busBandwidth);
+    point.valueText = &size == &*peak ? formatFigure(point.value) : "";
+    point.tooltip = fmt::format("{}\n{} GB/s at {}", name, formatFigure(point.value), formatBytes(point.x));
+    point.data->label = name;
+    point.data->range.reset();
+    for (const char* column : {reading::algorithmBandwidth, reading::microseconds})
+      point.data->columns.emplace_back(column, size.contains(column) ? exactText(size.at(column)) : "");
+    chart.add(result, std::move(point), {name, name, sweep.size() == 1 ? SeriesStyle::Dots : SeriesStyle::Curves});
+  }
+}
+
+/// At powers of two, no more than eight.
+void setMessageTicks(double least, double most, Axis& axis) {
+  axis.title = "Message size";
+  axis.ticksAreData = axis.scale == Scale::Log;
+  const auto first = static_cast<int>(std::ceil(std::log2(least) - 0.01));
+  const auto last = static_cast<int>(std::log2(most) + 0.01);
+  const int stride = last - first > 16 ? 5 : last - first > 7 ? 2 : 1;
+  for (int power = (first + stride - 1) / stride * stride; power <= last; power += stride)
+    axis.ticks.push_back({std::ldexp(1, power), formatBytes(std::ldexp(1, power))});
+  if (axis.ticks.empty()) axis.ticks.push_back({least, formatBytes(least)});
+}
+
+}  // namespace
+
+void buildBandwidth(const ResultRefs& results, ChartBuilder& chart) {
+  ChartSpec& spec = chart.spec;
+  ResultRefs ranked = results;
+  std::ranges::stable_sort(ranked, std::greater(), &Result::value);
+  ResultRefs drawn;
+  std::size_t examined = 0;
+  for (; examined < ranked.size() && drawn.size() < chart.request.limit.value_or(defaultBandwidthLimit); ++examined) {
+    if (!plottableSizes(*ranked[examined], chart.source).empty()) drawn.push_back(ranked[examined]);
+  }
+  if (drawn.empty()) {
+    spec.whyEmpty = "These results have no sweep over message sizes. Import nccl-tests' output, or run all_reduce.";
+    return;
+  }
+  chart.leaveOut(examined - drawn.size(), "with no sweep over message sizes");
+  chart.leaveOut(ranked.size() - examined, fmt::format("slower than the {} drawn", drawn.size()));
+
+  const std::string workload = sharedWorkloadTitle(drawn);
+  const std::vector<std::string> traits = traitsOf(drawn);
+  const bool oneSystem = std::ranges::count(traits, traits.front()) == std::ssize(traits) && countSystems(drawn) == 1;
+  std::vector<std::string> names;
+  std::vector<double> sizes;
+  for (std::size_t index = 0; index < drawn.size(); ++index) {
+    const Result& result = *drawn[index];
+    const std::string where = join({systemTitle(result), traits[index]}, ", ");
+    const std::string name = join(
+        {workload.empty() ? modelTitle(result) : "", oneSystem && workload.empty() ? "" : where, sweepLabelOf(result)},
+        ", ");
+    const std::vector<Readings> sweep = plottableSizes(result, chart.source);
+    addSweep(result, sweep, takeUnique(name, names), chart);
+    for (const Readings& size : sweep) sizes.push_back(size.at(reading::messageBytes));
+  }
+  setMessageTicks(std::ranges::min(sizes), std::ranges::max(sizes), spec.xAxis);
+
+  spec.layout = ChartSpec::Layout::Lines;
+  spec.showLegend = drawn.size() > 1;
+  spec.title = workload.empty() ? "Bus bandwidth by message size" : workload + ": bus bandwidth by message size";
+  spec.subtitle = join({oneSystem ? join({systemTitle(*drawn.front()), traits.front()}, ", ") : "",
+                        "GB/s; higher is better", spec.valueAxis.scale == Scale::Log ? "Both axes log" : ""},
+                       ". ");
+  spec.reading =
+      "Bus bandwidth is as nccl-tests defines it, so that it compares across numbers of ranks. The figure is each "
+      "line's peak.";
+}
+
+}  // namespace pitwall

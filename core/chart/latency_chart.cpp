@@ -1,0 +1,143 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/analysis/comparability.h"
+#include "core/analysis/figures.h"
+#include "core/analysis/gains.h"
+#include "core/analysis/group_by.h"
+#include "core/chart/chart_builder.h"
+#include "core/chart/naming.h"
+#include "core/formats/csv.h"
+#include "core/model/text.h"
+
+namespace pitwall {
+namespace {
+
+constexpr std::size_t defaultLatencyLimit = 12;
+
+bool scoresARate(const Result& result) { return result.metric.unit.ends_with("/s"); }
+double rateOf(const Result& result) {
+  return scoresARate(result) ? *result.value : result.readings.at(reading::throughput);
+}
+
+/// A query of Server is one sample, so the two share an axis.
+std::string rateUnitOf(const Result& result) {
+  return scoresARate(result) && result.metric.unit != "queries/s" ? result.metric.unit : "samples/s";
+}
+
+ChartPoint latencyPoint(const Result& result, const Readings& readings, double rate, ChartBuilder& chart) {
+  ChartPoint point = chart.pointOf(result);
+  point.runs.clear();
+  point.x = readings.at(reading::latency);
+  point.value = point.data->y = rate;
+  point.valueText = fmt::format("{} at {} ms", formatFigure(rate), formatFigure(point.x));
+  point.tooltip += "\n" + point.valueText;
+  point.data->range.reset();
+  point.data->columns.front().second = csvText(rateUnitOf(result));
+  const auto column = [&point](const char* name, std::optional<double> value) {
+    point.data->columns.emplace_back(name, value ? exactText(*value) : "");
+  };
+  column(reading::percentile, readingOf(result.readings, reading::percentile));
+  column(reading::latencyBound, readingOf(result.readings, reading::latencyBound));
+  column(reading::load, readingOf(readings, reading::load));
+  column(reading::passed, readingOf(readings, reading::passed));
+  return point;
+}
+
+/// Its trials are a line, on which the result itself is the one labelled point.
+void addLatencySeries(const Result& result, const std::string& name, bool isNamedInPlace, ChartBuilder& chart) {
+  std::vector<Readings> trials = chart.source.whole(result).detail.sweep;
+  std::erase_if(trials, [](const Readings& trial) {
+    return !(readingOf(trial, reading::latency) > 0 && readingOf(trial, reading::throughput) > 0);
+  });
+  const SeriesLook look{name, name, trials.size() > 1 ? SeriesStyle::Line : SeriesStyle::Dots};
+  std::erase_if(trials, [&result](const Readings& trial) { return trial.at(reading::throughput) == rateOf(result); });
+  Readings own = result.readings;
+  own[reading::throughput] = rateOf(result);
+  own[reading::passed] = 1;
+  trials.push_back(own);
+  std::ranges::stable_sort(trials, {}, [](const Readings& trial) { return readingOf(trial, reading::load); });
+  for (const Readings& trial : trials) {
+    ChartPoint point = latencyPoint(result, trial, trial.at(reading::throughput), chart);
+    point.data->label = name;
+    chart.addRatioToBaseline(result, point);
+    point.detailText = join({isNamedInPlace ? name : "", point.detailText}, "\n");
+    if (trial != own) {
+      point.valueText = point.detailText = "";
+      if (chart.surroundings.baseline.pinned() != nullptr) point.data->columns.back().second.clear();
+    }
+    chart.add(result, std::move(point), isNamedInPlace ? lookOf(result) : look);
+  }
+}
+
+std::string percentileCaption(const ResultRefs& drawn) {
+  std::set<std::optional<double>> percentiles;
+  for (const Result* result : drawn) percentiles.insert(readingOf(result->readings, reading::percentile));
+  if (percentiles.size() > 1) return "Latency in ms, at the percentile that each scenario judges";
+  return *percentiles.begin() ? fmt::format("Latency in ms, at the {}th percentile", **percentiles.begin())
+                              : "Latency in ms";
+}
+
+void addBounds(const ResultRefs& drawn, const std::vector<double>& rates, ChartSpec& spec) {
+  std::set<double> bounds;
+  for (const Result* result : drawn) bounds.insert(readingOf(result->readings, reading::latencyBound).value_or(0));
+  bounds.erase(0);
+  const auto [least, most] = std::ranges::minmax(rates);
+  if (bounds.size() == 1)
+    spec.references.push_back({{{*bounds.begin(), least / 1.3}, {*bounds.begin(), most * 1.3}},
+                               fmt::format("Bound: {:.6g} ms", *bounds.begin())});
+}
+
+}  // namespace
+
+void buildLatency(const ResultRefs& results, ChartBuilder& chart) {
+  ChartSpec& spec = chart.spec;
+  ResultRefs drawn = std::ranges::max(
+      groupBy(results, [](const Result& result) { return std::tuple(rateUnitOf(result)); }), {}, &ResultRefs::size);
+  const std::string unit = printable(rateUnitOf(*drawn.front()));
+  chart.leaveOut(results.size() - drawn.size(), "not in " + unit);
+  std::ranges::stable_sort(drawn, std::greater(), [](const Result* result) { return rateOf(*result); });
+  const std::size_t limit = std::min(drawn.size(), chart.request.limit.value_or(defaultLatencyLimit));
+  chart.leaveOut(drawn.size() - limit, fmt::format("slower than the {} drawn", limit));
+  drawn.resize(limit);
+
+  const ChartContext context(drawn);
+  const bool oneModel = groupBy(drawn, modelKey).size() == 1;
+  const bool hasSearches = std::ranges::any_of(
+      drawn, [&chart](const Result* result) { return chart.source.whole(*result).detail.sweep.size() > 1; });
+  const std::vector<std::string> traits = traitsOf(drawn);
+  std::vector<std::string> names;
+  std::vector<double> rates;
+  for (std::size_t index = 0; index < drawn.size(); ++index) {
+    const Result& result = *drawn[index];
+    const std::string batch =
+        result.globalBatch && result.scenario != "Server" ? fmt::format("batch {}", *result.globalBatch) : "";
+    const std::string name = join({oneModel ? "" : modelTitle(result), systemTitle(result), traits[index], batch,
+                                   context.particular(result), sweepLabelOf(result)},
+                                  ", ");
+    addLatencySeries(result, takeUnique(name, names), !hasSearches, chart);
+    rates.push_back(rateOf(result));
+    for (const Readings& trial : chart.source.whole(result).detail.sweep)
+      rates.push_back(readingOf(trial, reading::throughput).value_or(rateOf(result)));
+  }
+  std::erase_if(rates, [](double rate) { return rate <= 0; });
+  addBounds(drawn, rates, spec);
+
+  spec.layout = ChartSpec::Layout::Lines;
+  spec.showLegend = hasSearches;
+  spec.xAxis.title = percentileCaption(drawn);
+  spec.title = oneModel ? modelTitle(*drawn.front()) + ": throughput against latency" : "Throughput against latency";
+  spec.subtitle = fmt::format("{}. {}; higher and further left is better{}", context.shared(), capitalized(unit),
+                              spec.valueAxis.scale == Scale::Log ? ". Both axes log" : "");
+  if (hasSearches)
+    spec.reading = join(
+        {"Each point of a line is one trial of a search, and the labelled one is the best that passed.", spec.reading},
+        " ");
+  if (!std::ranges::all_of(drawn, [](const Result* result) { return scoresARate(*result); })) {
+    spec.reading = join({spec.reading, "The throughput of a stream is derived from its queries' times."}, " ");
+    chart.derivedFigures = "Ratios, and the throughputs of streams, are derived from the logs";
+  }
+}
+
+}  // namespace pitwall

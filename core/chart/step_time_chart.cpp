@@ -1,0 +1,58 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/analysis/comparability.h"
+#include "core/analysis/figures.h"
+#include "core/chart/chart_builder.h"
+#include "core/chart/naming.h"
+#include "core/model/text.h"
+
+namespace pitwall {
+void buildStepTime(const ResultRefs& results, ChartBuilder& chart) {
+  constexpr std::size_t defaultLimit = 30;
+  struct Part {
+    const char* reading;
+    const char* name;
+    int colour;
+  };
+  constexpr std::array<Part, 3> parts{{{reading::computeShare, "Compute", 0},
+                                       {reading::communicationShare, "Exposed communication", 2},
+                                       {reading::dataShare, "Waiting for data", 1}}};
+  ResultRefs drawn = results;
+  drawn.resize(std::min(drawn.size(), chart.request.limit.value_or(defaultLimit)));
+  chart.leaveOut(results.size() - drawn.size(), fmt::format("after the first {}", drawn.size()));
+  const std::vector<ResultName> names = namesOf(drawn, ChartContext(drawn));
+  for (std::size_t index = 0; index < drawn.size(); ++index) {
+    const Result& result = *drawn[index];
+    const auto percentOf = [&result](const char* name) {
+      return 100 * std::clamp(readingOf(result.readings, name).value_or(0), 0.0, 1.0);
+    };
+    ChartPoint point = chart.pointOf(result);
+    point.runs.clear();
+    point.row = chart.spec.rows.size();
+    point.value = 0;
+    point.valueText = fmt::format("{:.1f}% waiting", percentOf(reading::dataShare));
+    point.detailText = formatScore(result);
+    point.data->label = join({names[index].label, names[index].sublabel}, ", ");
+    point.data->range.reset();
+    point.data->columns.front().second = "%";
+    for (const Part& part : parts) point.tooltip += fmt::format("\n{}: {:.1f}%", part.name, percentOf(part.reading));
+    for (const Part& part : parts) {
+      point.from = point.value;
+      point.value += point.data->y = percentOf(part.reading);
+      chart.add(result, point, {part.name, "", SeriesStyle::Dots, part.colour});
+      point.valueText = point.detailText = "";
+    }
+    chart.spec.rows.push_back({names[index].label, names[index].sublabel});
+  }
+  ChartSpec& spec = chart.spec;
+  spec.marks = Marks::Bars;
+  spec.valueAxis.scale = Scale::Linear;
+  spec.valueAxis.suffix = "%";
+  spec.showLegend = true;
+  spec.title = join({"Where a step's time goes", sharedWorkloadTitle(drawn)}, " in ");
+  spec.subtitle = "Not an MLPerf benchmark. Shares of the timed steps, on the first rank";
+}
+
+}  // namespace pitwall

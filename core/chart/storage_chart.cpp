@@ -1,0 +1,185 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include "core/analysis/comparability.h"
+#include "core/analysis/figures.h"
+#include "core/analysis/headroom.h"
+#include "core/chart/chart_builder.h"
+#include "core/chart/naming.h"
+#include "core/model/text.h"
+
+namespace pitwall {
+namespace {
+
+constexpr std::size_t defaultSupplyLimit = 4;
+constexpr std::size_t defaultStorageRows = 40;
+constexpr double gigabyte = 1e9;
+
+struct Demand {
+  double ofNode = 0;                 ///< Bytes a second.
+  const Result* measured = nullptr;  ///< Null if it was typed in.
+};
+
+/// What was typed in, or else the greatest that was measured.
+Demand demandAmong(const ResultRefs& results, const ChartRequest& request) {
+  if (request.demand) return {*request.demand * gigabyte};
+  Demand most;
+  for (const Result* result : results) {
+    if (result->suite != Suite::Storage && bytesReadBy(*result) / nodesOf(*result) > most.ofNode)
+      most = {bytesReadBy(*result) / nodesOf(*result), result};
+  }
+  return most;
+}
+
+std::string testTitle(const Result& result) {
+  return printable(join({result.scenario, result.preset, result.dataset}, ", "));
+}
+
+std::string nodesFedText(const Headroom& headroom) {
+  return headroom.nodesFed < 1 ? "not even one node"
+                               : countOf(static_cast<std::size_t>(std::min(headroom.nodesFed + 1e-9, 1e15)), "node");
+}
+
+ChartPoint storagePoint(const Result& result, double bytes, ChartBuilder& chart) {
+  ChartPoint point = chart.pointOf(result);
+  for (double& run : point.runs) run /= gigabyte;
+  point.value = point.data->y = bytes / gigabyte;
+  point.valueText = formatByteRate(bytes);
+  point.data->columns.front().second = "GB/s";
+  point.data->range = point.runs.empty() || bytes != result.value
+                          ? std::nullopt
+                          : std::optional(Range{point.runs.front(), point.runs.back()});
+  return point;
+}
+
+void addReadingColumns(const Result& result, ChartPoint& point) {
+  for (const char* name : {reading::readBytes, reading::writtenBytes, reading::readIops, reading::writeIops})
+    point.data->columns.emplace_back(name, result.readings.contains(name) ? exactText(result.readings.at(name)) : "");
+}
+
+void addStorageRows(const ResultRefs& results, ChartBuilder& chart) {
+  ResultRefs drawn;
+  std::ranges::copy_if(results, std::back_inserter(drawn),
+                       [](const Result* result) { return result->suite == Suite::Storage; });
+  chart.leaveOut(results.size() - drawn.size(), "of training, with no test of reads to set it against");
+  std::ranges::stable_sort(drawn, std::greater(), &Result::value);
+  const std::size_t limit = std::min(drawn.size(), chart.request.limit.value_or(defaultStorageRows));
+  chart.leaveOut(drawn.size() - limit, fmt::format("slower than the {} drawn", limit));
+  for (const Result* result : std::span(drawn).first(limit)) {
+    const double operations = readingOf(result->readings, reading::readIops).value_or(0) +
+                              readingOf(result->readings, reading::writeIops).value_or(0);
+    const std::string test =
+        join({testTitle(*result), countOf(std::llround(nodesOf(*result)), "node"), sweepLabelOf(*result)}, ", ");
+    ChartPoint point = storagePoint(*result, *result->value, chart);
+    point.detailText = join({countOf(std::llround(std::min(operations, 1e15)), "") + " IOPS", point.detailText}, ", ");
+    point.data->label = systemTitle(*result) + ", " + test;
+    addReadingColumns(*result, point);
+    chart.addRow({systemTitle(*result), test}, *result, std::move(point), lookOf(*result));
+  }
+  chart.spec.title = "What the storage gives";
+  chart.spec.subtitle = "Measured with fio. " + chart.captionOf(Metric::throughput("GB/s read and written"));
+}
+
+void addSupplyLine(const Supply& supply, const Demand& demand, const std::string& name, ChartBuilder& chart) {
+  for (const Result* result : supply.results) {
+    const Headroom headroom = headroomOf(*result, demand.ofNode);
+    ChartPoint point = storagePoint(*result, bytesReadBy(*result), chart);
+    point.runs.clear();
+    point.x = nodesOf(*result);
+    point.detailText = fmt::format("headroom {}×", formatRatio(headroom.factor));
+    point.data->label = name;
+    addReadingColumns(*result, point);
+    point.data->columns.insert(point.data->columns.end(),
+                               {{"headroom", exactText(headroom.factor)}, {"nodes_fed", exactText(headroom.nodesFed)}});
+    chart.add(*result, std::move(point), {name, name, SeriesStyle::Line});
+  }
+  const Result& peak = supply.peak();
+  const double level = bytesReadBy(peak) / gigabyte;
+  chart.spec.references.push_back(
+      {{{nodesOf(peak), level}, {std::max(headroomOf(peak, demand.ofNode).nodesFed, 1.0), level}}, "", name});
+}
+
+/// From one node on, through the points at which it meets each supply.
+void addDemandLine(const std::vector<Supply>& supplies, const Demand& demand, ChartBuilder& chart) {
+  const std::string name = "Demand: " + (demand.measured != nullptr ? workloadTitle(*demand.measured, false) + " on " +
+                                                                          systemTitle(*demand.measured)
+                                                                    : "typed in");
+  std::map<double, std::string> labels{{1, formatByteRate(demand.ofNode) + " a node"}};
+  double widest = 2;
+  for (const Supply& supply : supplies) {
+    const Headroom headroom = headroomOf(supply.peak(), demand.ofNode);
+    if (headroom.nodesFed > 1) labels[headroom.nodesFed] = "Limit: " + nodesFedText(headroom);
+    widest = std::max(widest, nodesOf(*supply.results.back()));
+  }
+  if (widest > labels.rbegin()->first) labels[widest] = "";
+  const Result& owner = demand.measured != nullptr ? *demand.measured : supplies.front().peak();
+  for (const auto& [nodes, label] : labels) {
+    ChartPoint point = storagePoint(owner, demand.ofNode * nodes, chart);
+    point.runs.clear();
+    point.x = nodes;
+    point.tooltip = fmt::format("{}\n{} for {:.4g} nodes", name, point.valueText, nodes);
+    point.valueText = label;
+    point.data->label = name;
+    point.data->range.reset();
+    if (demand.measured == nullptr) {
+      for (auto& [column, text] : std::span(point.data->columns).subspan(1)) text.clear();
+    }
+    addReadingColumns({}, point);
+    point.data->columns.insert(point.data->columns.end(), {{"headroom", ""}, {"nodes_fed", ""}});
+    chart.add(owner, std::move(point), {name, "", SeriesStyle::DashedLine, neutralColour});
+  }
+}
+
+}  // namespace
+
+void buildStorage(const ResultRefs& results, ChartBuilder& chart) {
+  ChartSpec& spec = chart.spec;
+  if (std::ranges::count(results, Suite::Storage, &Result::suite) == 0) {
+    spec.whyEmpty = "No test of storage is here to set this demand against. Run fio, or import its output.";
+    return;
+  }
+  std::vector<Supply> supplies = findSupplies(results);
+  const Demand demand = demandAmong(results, chart.request);
+  if (supplies.empty() || demand.ofNode <= 0) {
+    addStorageRows(results, chart);
+    spec.reading = supplies.empty() ? "No test here reads, so there is no headroom for training."
+                                    : "For the headroom, include a training run on real data, or type in a demand.";
+    return;
+  }
+  supplies.resize(std::min(supplies.size(), chart.request.limit.value_or(defaultSupplyLimit)));
+  std::vector<std::string> names;
+  std::size_t drawn = demand.measured != nullptr ? 1 : 0;
+  for (const Supply& supply : supplies) {
+    const Result& first = *supply.results.front();
+    addSupplyLine(supply, demand, takeUnique("Supply: " + join({systemTitle(first), testTitle(first)}, ", "), names),
+                  chart);
+    drawn += supply.results.size();
+  }
+  addDemandLine(supplies, demand, chart);
+  chart.leaveOut(results.size() - drawn, "with no reads, or fewer than one that is drawn");
+
+  const Result& best = supplies.front().peak();
+  const Headroom headroom = headroomOf(best, demand.ofNode);
+  spec.layout = ChartSpec::Layout::Lines;
+  spec.showLegend = true;
+  spec.xAxis.title = "Nodes";
+  spec.xAxis.ticksAreData = spec.xAxis.scale == Scale::Log;
+  const double widest = std::max({headroom.nodesFed, nodesOf(*supplies.front().results.back()), 2.0});
+  for (int power = 0; std::pow(widest > 300 ? 10 : 2, power) <= std::min(widest, 1e15); ++power)
+    spec.xAxis.ticks.push_back(
+        {std::pow(widest > 300 ? 10 : 2, power), countOf(std::llround(std::pow(widest > 300 ? 10 : 2, power)), "")});
+  spec.title =
+      fmt::format("{} feeds {}, with a headroom of {}× on {}", supplies.size() == 1 ? "The storage" : "The best supply",
+                  nodesFedText(headroom), formatRatio(headroom.factor), countOf(std::llround(nodesOf(best)), "node"));
+  spec.subtitle =
+      std::string("GB/s read, by fio and by training") + (spec.valueAxis.scale == Scale::Log ? ". Both axes log" : "");
+  spec.reading =
+      "Headroom is supply over the demand of as many nodes. Demand is taken to grow with the nodes, and supply to stay "
+      "at its "
+      "measured peak: storage that more clients could draw more from feeds more.";
+}
+
+}  // namespace pitwall

@@ -1,0 +1,69 @@
+#include <fmt/format.h>
+
+#include "core/analysis/figures.h"
+#include "core/analysis/group_by.h"
+#include "core/chart/chart_builder.h"
+#include "core/model/text.h"
+#include "core/model/topology.h"
+
+namespace pitwall {
+namespace {
+
+SeriesLook lookOfLink(const std::string& code) {
+  const auto look = [](const char* name, int colour) { return SeriesLook{name, "", SeriesStyle::Dots, colour}; };
+  if (code.starts_with("NV")) return look("NVLink", 2);
+  if (code == "PIX" || code == "PXB") return look("PCIe switch", 0);
+  if (code == "PHB" || code == "NODE") return look("PCIe host bridge", 1);
+  return code == "C2C" ? look("Chip to chip", 3) : look("Across sockets", neutralColour);
+}
+
+}  // namespace
+
+void buildTopology(const ResultRefs& results, ChartBuilder& chart) {
+  ChartSpec& spec = chart.spec;
+  const auto topologyOf = [](const Result* result) {
+    return Topology::parse(result->system->described(topologyField));
+  };
+  const auto found = std::ranges::find_if(
+      results, [&](const Result* result) { return topologyOf(result).value_or(Topology()).devices.size() > 1; });
+  if (found == results.end()) {
+    spec.whyEmpty =
+        "None of these systems has a topology. Attach the output of nvidia-smi topo -m to one; a run on two or more "
+        "GPUs records its own.";
+    return;
+  }
+  const Result& result = **found;
+  const Topology topology = *topologyOf(&result);
+  chart.leaveOut(
+      std::ranges::count_if(results, [&result](const Result* other) { return other->system->id != result.system->id; }),
+      "on other systems");
+  for (std::size_t row = 0; row < topology.devices.size(); ++row) {
+    spec.rows.push_back({topology.devices[row]});
+    for (std::size_t column = 0; column < topology.devices.size(); ++column) {
+      if (column == row) continue;
+      const std::string& code = topology.links[row][column];
+      const SeriesLook look = lookOfLink(code);
+      const double nvLinks = code.starts_with("NV") ? parseNumber(code.substr(2)).value_or(0) : 0;
+      chart.add(result,
+                {.result = result.id,
+                 .row = row,
+                 .x = static_cast<double>(column),
+                 .value = nvLinks,
+                 .valueText = code,
+                 .tooltip =
+                     fmt::format("{} to {}: {} ({})", topology.devices[row], topology.devices[column], look.name, code),
+                 .data = DataRow{topology.devices[row], topology.devices[column], nvLinks, {}, {{"link", code}}}},
+                look);
+    }
+  }
+  spec.layout = ChartSpec::Layout::Matrix;
+  spec.valueAxis.scale = spec.xAxis.scale = Scale::Linear;
+  spec.marks = Marks::Bars;
+  spec.showLegend = true;
+  spec.title = "How the GPUs of " + systemTitle(result) + " are joined";
+  spec.subtitle = fmt::format("{}. NVLink joins {} of {}", countOf(topology.gpus(), "GPU"), topology.nvLinkPairs(),
+                              countOf(topology.gpuPairs(), "pair"));
+  spec.reading = "As nvidia-smi topo -m reports it. The number after NV counts the links that are bonded.";
+}
+
+}  // namespace pitwall

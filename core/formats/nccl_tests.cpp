@@ -1,0 +1,144 @@
+#include "core/formats/nccl_tests.h"
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "core/formats/json_value.h"
+#include "core/formats/nccl_table.h"
+#include "core/model/bus_bandwidth.h"
+#include "core/model/text.h"
+
+namespace pitwall {
+namespace {
+
+NcclTable readNcclJson(const JsonValue& root) {
+  NcclTable table{{.line = 1, .collective = collectiveNamedIn(textOf(itemOf(memberOf(root, "args"), 0)))}};
+  CollectiveTest& test = table.test;
+  test.library = printable(textOf(memberOf(root, "nccl_version")));
+  for (const JsonValue& device : itemsOf(memberOf(memberOf(root, "config"), "devices")))
+    test.ranks.push_back(
+        {printable(textOf(memberOf(device, "hostname"))), printable(textOf(memberOf(device, "device_info")))});
+  for (const JsonValue& entry : itemsOf(memberOf(root, "results"))) {
+    NcclRow row{numberOf(memberOf(entry, "size")).value_or(0), numberOf(memberOf(entry, "count")).value_or(0),
+                printable(textOf(memberOf(entry, "type"))), printable(textOf(memberOf(entry, "redop"))),
+                numberOf(memberOf(entry, "root"))};
+    for (const char* placement : {"out_of_place", "in_place"}) {
+      const auto figure = [&](const char* name) { return numberOf(memberOf(memberOf(entry, placement), name)); };
+      if (figure("alg_bw") > 0 && figure("bus_bw") >= 0)
+        row.timings.push_back(
+            {row.bytes / *figure("alg_bw") / 1000, *figure("alg_bw"), *figure("bus_bw"), figure("nwrong") > 0});
+    }
+    test.lostARow = test.lostARow || (row.timings.empty() && row.bytes > 0);
+    if (!row.timings.empty()) table.rows.push_back(std::move(row));
+  }
+  test.hasWrongValues = numberOf(memberOf(memberOf(root, "out_of_bounds"), "count")) > 0;
+  // Early versions misspell both names.
+  for (const char* name : {"average_bus_bandwidth", "average_bus_bandwidith"}) {
+    for (const char* member : {"bandwidth", "bandwidith"}) {
+      if (const auto average = numberOf(memberOf(memberOf(root, name), member))) test.averageBusBandwidth = average;
+    }
+  }
+  return table;
+}
+
+double bytesOfElement(const std::string& type) {
+  if (type == "double" || type.ends_with("64")) return 8;
+  return type == "half" || type == "bfloat16" ? 2 : type.ends_with("8") || type.starts_with("f8") ? 1 : 4;
+}
+
+/// Older versions do not name the collective. Its columns, sizes and bus bandwidth leave one or two candidates.
+std::vector<std::string> collectivesThatFit(const NcclRow& row, std::int64_t ranks) {
+  const bool reduces = !row.operation.empty() && row.operation != "none";
+  const bool isShared = row.bytes > 1.5 * row.elements * bytesOfElement(row.type);
+  using Names = std::vector<std::string>;
+  Names names = row.root >= 0 ? (reduces    ? Names{"reduce"}
+                                 : isShared ? Names{"gather", "scatter"}
+                                            : Names{"broadcast"})
+                : isShared    ? (reduces ? Names{"reduce_scatter"} : Names{"all_gather", "alltoall"})
+                : reduces     ? Names{"all_reduce", "sendrecv"}
+                              : Names{"sendrecv"};
+  const NcclTiming& timing = row.timings.front();
+  std::erase_if(names, [&](const std::string& name) {
+    const auto factor = busFactor(name, ranks);
+    return factor && std::abs(*factor * timing.algorithmBandwidth - timing.busBandwidth) > 0.03;
+  });
+  return names;
+}
+
+void settleCollective(CollectiveTest& test, const NcclRow& largest, const std::string& file, FileReport& report) {
+  if (!test.collective.empty()) return;
+  const std::vector<std::string> fitting = collectivesThatFit(largest, std::ssize(test.ranks));
+  const std::string named = collectiveNamedIn(file.substr(file.rfind('/') + 1));
+  if (fitting.size() == 1 || std::ranges::count(fitting, named) > 0) {
+    test.collective = fitting.size() == 1 ? fitting.front() : named;
+    return;
+  }
+  report.warn(
+      test.line,
+      "The test does not name its collective" + (fitting.empty() ? "" : ": it is " + join(fitting, " or ")) + ".",
+      "Put the name in the file's name.");
+}
+
+Readings pointOfRow(const NcclRow& row, const CollectiveTest& test) {
+  NcclTiming best = std::ranges::min(
+      row.timings, {}, [](const NcclTiming& timing) { return std::pair(-timing.busBandwidth, timing.microseconds); });
+  // Two decimals say little of a small message, and nothing on a log axis.
+  if (const auto factor = busFactor(test.collective, std::ssize(test.ranks)); best.busBandwidth < 0.5 && factor) {
+    best.algorithmBandwidth = row.bytes / best.microseconds / 1000;
+    best.busBandwidth = *factor * best.algorithmBandwidth;
+  }
+  return {{reading::messageBytes, row.bytes},
+          {reading::microseconds, best.microseconds},
+          {reading::algorithmBandwidth, best.algorithmBandwidth},
+          {reading::busBandwidth, best.busBandwidth}};
+}
+
+/// A test for each element type and operation that the table went through.
+void addTestsOf(const NcclTable& table, const std::string& file, FileReport& report,
+                std::vector<CollectiveTest>& tests) {
+  if (table.rows.empty())
+    return report.warn(table.test.line, "The test that starts here has no row that can be read.",
+                       "See whether it failed, and run it again.");
+  CollectiveTest common = table.test;
+  settleCollective(common, std::ranges::max(table.rows, {}, &NcclRow::bytes), file, report);
+  const std::size_t first = tests.size();
+  for (const NcclRow& row : table.rows) {
+    if (row.bytes <= 0) continue;
+    if (tests.size() == first || tests.back().type != row.type || tests.back().operation != row.operation) {
+      if (tests.size() >= limits::runsPerLog) throw Error("The file holds too many tests.", "Split it.");
+      tests.emplace_back(common).type = row.type;
+      tests.back().operation = row.operation;
+    }
+    tests.back().points.push_back(pointOfRow(row, common));
+    if (std::ranges::any_of(row.timings, &NcclTiming::isWrong)) tests.back().hasWrongValues = true;
+  }
+}
+
+}  // namespace
+
+std::string collectiveNamedIn(std::string_view name) {
+  const std::size_t program = name.find("_perf");
+  name = name.substr(0, program);
+  const std::string word = squashed(name.substr(name.find_last_of(program == std::string_view::npos ? "/" : "/ ") + 1));
+  for (const char* known : {"all_reduce", "all_gather", "reduce_scatter", "alltoall", "broadcast", "sendrecv",
+                            "hypercube", "reduce", "gather", "scatter"}) {
+    if (contains(word, squashed(known))) return known;
+  }
+  return "";
+}
+
+std::vector<CollectiveTest> readNcclTests(std::string_view text, const std::string& file, FileReport& report) {
+  std::vector<NcclTable> tables;
+  if (trimmed(text).starts_with('{') && contains(text, "\"bus_bw\"")) {
+    LenientJsonParser parser;
+    tables.push_back(readNcclJson(parser.parse(text).value));
+  } else if (contains(text, "# nThread")) {
+    tables = readNcclText(text, report);
+  }
+  std::vector<CollectiveTest> tests;
+  for (const NcclTable& table : tables) addTestsOf(table, file, report, tests);
+  return tests;
+}
+
+}  // namespace pitwall

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/formats/file_report.h"
+#include "core/model/readings.h"
+
+namespace pitwall {
+/// One table of nccl-tests.
+struct CollectiveTest {
+  struct Rank {
+    std::string host;
+    std::string device;
+  };
+
+  std::size_t line = 0;
+  std::string collective;  ///< "all_reduce"; empty if nothing settles it.
+  std::string type;        ///< "float"
+  std::string operation;   ///< "sum"; empty where there is none.
+  std::string library;     ///< NCCL's version.
+  std::vector<Rank> ranks;
+  /// For each size above zero, the faster of out-of-place and in-place.
+  std::vector<Readings> points;
+  std::optional<double> averageBusBandwidth;  ///< Missing if the test never ended.
+  bool lostARow = false;
+  bool hasWrongValues = false;
+};
+
+/// Reads the text or the JSON of any version. Nothing for a text that is neither. The JSON's environment is not read.
+std::vector<CollectiveTest> readNcclTests(std::string_view text, const std::string& file, FileReport& report);
+
+}  // namespace pitwall

@@ -1,0 +1,95 @@
+#include "core/ingest/inference_layout.h"
+
+#include <algorithm>
+
+#include "core/ingest/file_roles.h"
+#include "core/model/text.h"
+#include "core/rules/inference.h"
+#include "core/rules/round.h"
+
+namespace pitwall {
+namespace {
+
+bool isAuditFolder(const std::string& name) {
+  return name.starts_with("TEST") && name.size() >= 6 && parseNumber(name.substr(4, 2));
+}
+
+/// From the folder of a model's scenario.
+Placement placementOfScenario(const FileTree& tree, const std::string& folder) {
+  Placement place{.round = roundInPath(folder), .scenario = canonicalScenario(leafOf(folder))};
+  const std::string system = parentOf(parentOf(folder));
+  if (place.scenario.empty() || !leafOf(parentOf(system)).ends_with("results")) return place;
+  place.benchmark = leafOf(parentOf(folder));
+  place.system = leafOf(system);
+  place.systemFolder = system;
+  const std::string submission = parentOf(parentOf(system));
+  place.submitterIsCertain = tree.exists(submission + "/systems");
+  if (!place.submitterIsCertain) return place;
+  place.submitter = leafOf(submission);
+  const std::string division = lowercase(leafOf(parentOf(submission)));
+  if (division != "closed" && division != "open" && division != "network") return place;
+  place.division = division;
+  if (const std::string above = leafOf(parentOf(parentOf(submission))); above.starts_with('v') && contains(above, "."))
+    place.round = canonicalRound(above).value_or(place.round);
+  return place;
+}
+
+void findFilesOfTests(const FileTree& tree, const std::string& scenario, Source& source) {
+  const Placement& place = source.placement = placementOfScenario(tree, scenario);
+  std::vector<std::string> candidates{source.folder + "/system.json"};
+  if (place.submitterIsCertain)
+    candidates.insert(candidates.begin(),
+                      parentOf(parentOf(place.systemFolder)) + "/systems/" + place.system + ".json");
+  source.systemFile = firstExisting(tree, candidates);
+  source.accuracyFile = firstExisting(tree, {scenario + "/accuracy/accuracy.txt", source.folder + "/accuracy.txt"});
+}
+
+void findPowerLog(const FileTree& tree, const std::string& folder, Source& source) {
+  if (tree.exists(folder + "/spl.txt")) source.powerLogs.push_back(folder + "/spl.txt");
+}
+
+}  // namespace
+
+LoadGenPlace placeOfLoadGenLogs(const std::string& folder) {
+  const std::string leaf = leafOf(folder);
+  const bool isInPerformance = leafOf(parentOf(folder)) == "performance";
+  if (leaf == "accuracy" || leaf == "ranging" || isAuditFolder(leaf) || isAuditFolder(leafOf(parentOf(folder))) ||
+      isAuditFolder(leafOf(parentOf(parentOf(folder)))))
+    return LoadGenPlace::Aside;
+  if (!isInPerformance) return LoadGenPlace::Loose;
+  if (leaf.starts_with("run_")) return LoadGenPlace::Scored;
+  return canonicalScenario(leafOf(scenarioFolderOf(folder))).empty() ? LoadGenPlace::Loose : LoadGenPlace::Aside;
+}
+
+std::string scenarioFolderOf(const std::string& folder) { return parentOf(parentOf(folder)); }
+
+Source sourceOfScenario(const FileTree& tree, const std::string& folder) {
+  Source source{.kind = Source::Kind::Inference, .folder = folder};
+  findFilesOfTests(tree, folder, source);
+  for (const std::string& name : tree.list(folder + "/performance").folders) {
+    if (!name.starts_with("run_")) continue;
+    const std::string run = join({folder, "performance", name}, "/");
+    for (const std::string& file : tree.list(run).files) {
+      if (roleOf(file) == FileRole::LoadGenLog) source.logs.push_back(join({run, file}, "/"));
+    }
+    findPowerLog(tree, run, source);
+  }
+  return source;
+}
+
+Source sourceOfLooseTests(const FileTree& tree, const std::string& folder) {
+  Source source{.kind = Source::Kind::Inference, .folder = folder, .loose = true};
+  findFilesOfTests(tree, leafOf(folder) == "performance" ? parentOf(folder) : folder, source);
+  findPowerLog(tree, folder, source);
+  return source;
+}
+
+std::vector<std::string> withOtherLogOfTest(const FileTree& tree, const std::string& file) {
+  const std::string_view own = isLoadGenDetail(file) ? "detail" : "summary";
+  std::string other = file;
+  if (const std::size_t at = other.rfind(own); at != std::string::npos)
+    other.replace(at, own.size(), own == "detail" ? "summary" : "detail");
+  return tree.exists(other) ? std::vector{file, other} : std::vector{file};
+}
+
+}  // namespace pitwall

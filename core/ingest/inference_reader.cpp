@@ -1,0 +1,224 @@
+#include "core/ingest/inference_reader.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/ingest/inference_score.h"
+#include "core/ingest/system_builder.h"
+#include "core/model/text.h"
+#include "core/rules/benchmarks.h"
+#include "core/rules/inference.h"
+#include "core/rules/names.h"
+
+namespace pitwall {
+namespace {
+
+struct LoadGenTest {
+  std::string file;
+  LoadGenLog log;
+};
+
+/// The detailed log has the official figures. The summary has what a damaged one lost, and all that old ones lack.
+void mergeLogs(LoadGenTest& test, const std::string& file, const LoadGenLog& other, Diagnostics& diagnostics) {
+  const bool isDetail = isLoadGenDetail(file);
+  if (test.file.empty() || (!isDetail && !other.facts.empty())) test.file = file;
+  for (const auto& [key, text] : other.facts) {
+    const auto [known, isNew] = test.log.facts.try_emplace(key, text);
+    if (isNew) continue;
+    const double ours = parseNumber(known->second).value_or(0);
+    if (key.starts_with("result_") && std::abs(ours - parseNumber(text).value_or(0)) > 0.01 + 1e-3 * ours) {
+      diagnostics.push_back({Severity::Warning, file, 0,
+                             "The summary and the detailed log disagree on " + key + ", and the detailed log stands.",
+                             "Check that both are of one test."});
+    }
+    if (known->second != "INVALID" && (isDetail || text == "INVALID")) known->second = text;
+  }
+}
+
+std::vector<LoadGenTest> readLoadGenTests(const FileTree& tree, const Source& source, SourceContents& contents) {
+  std::map<std::string, LoadGenTest> byName;
+  for (const std::string& file : source.logs) {
+    const auto log = readOrReport(file, contents.diagnostics, [&] { return tree.loadGenLog(file); });
+    std::string name(withoutCompressionSuffix(file));
+    if (isLoadGenDetail(name)) name.replace(name.rfind("detail"), 6, "summary");
+    mergeLogs(byName[name], file, log.value_or(LoadGenLog()), contents.diagnostics);
+    if (log) contents.logs.push_back(file);
+  }
+  std::vector<LoadGenTest> tests;
+  for (auto& [name, test] : byName) {
+    // An accuracy test's summary has no results, and only its detailed log says what it is.
+    const bool isOfAccuracy = test.log.text("effective_test_mode").starts_with("Accuracy") || test.log.facts.empty();
+    if (!isOfAccuracy || !source.loose) {
+      tests.push_back(std::move(test));
+    } else if (source.named) {
+      contents.diagnostics.push_back({Severity::Error, test.file, 0, "The file holds no result of a performance test.",
+                                      "Import the mlperf_log_summary.txt of one."});
+    }
+  }
+  return tests;
+}
+
+/// LoadGen does not know the model, so only a folder can name it.
+InferenceModel modelOfPlace(const Source& source) {
+  if (!source.placement.benchmark.empty()) return inferenceModelNamed(source.placement.benchmark);
+  std::vector<std::string> folders = split(source.folder, '/');
+  for (std::size_t up = 0; up < 3 && !folders.empty(); ++up, folders.pop_back()) {
+    InferenceModel model = inferenceModelNamed(folders.back());
+    if (rulesOf(model.benchmark).known || inferenceRules().titles.contains(model.benchmark)) return model;
+  }
+  return {"unknown"};
+}
+
+TextMap settingsOfTest(const LoadGenLog& log) {
+  TextMap settings = log.facts;
+  std::erase_if(settings, [](const auto& fact) {
+    const std::string& key = fact.first;
+    return key != "sut_name" && key != "loadgen_version" &&
+           (!key.starts_with("effective_") || contains(key, "seed") || contains(key, "performance_issue") ||
+            contains(key, "accuracy_log") || contains(key, "timestamps"));
+  });
+  return settings;
+}
+
+std::string scenarioFor(const LoadGenTest& test, const Source& source, Diagnostics& diagnostics) {
+  std::string logged = canonicalScenario(test.log.text("effective_scenario"));
+  const std::string& placed = source.placement.scenario;
+  if (placed.empty()) return logged;
+  if (logged.empty() || mayStandFor(logged, placed))
+    return logged == "Server" && contains(source.placement.benchmark, "interactive") ? "Interactive" : placed;
+  diagnostics.push_back(
+      {Severity::Warning, test.file, 0,
+       fmt::format("This is a test of {} in a folder of {}, and was scored as {}.", logged, placed, logged),
+       "Move it if it is in the wrong folder."});
+  return logged;
+}
+
+/// Early rounds ask for five Server runs, of which the worst counts. Returns that test.
+const LoadGenTest& scoreTests(const std::vector<LoadGenTest>& tests, Result& result, Diagnostics& diagnostics) {
+  std::size_t worst = 0;
+  std::string figures;
+  result.status = Status::Valid;
+  for (const LoadGenTest& test : tests) {
+    const InferenceScore score = scoreLoadGenTest(test.log, result.round, result.scenario);
+    result.runs.push_back({.file = test.file,
+                           .line = 1,
+                           .outcome = score.value ? Outcome::Succeeded : Outcome::Failed,
+                           .value = score.value});
+    if (!score.value) {
+      result.status = Status::Invalid;
+      diagnostics.push_back(
+          {Severity::Warning, test.file, 0, score.whyNone + " It has no score.", "Run the test again."});
+    }
+    if (result.runs.size() == 1 ||
+        (score.metric.lowerIsBetter ? score.value > result.value : score.value < result.value)) {
+      worst = result.runs.size() - 1;
+      std::tie(result.metric, result.value, result.readings) = std::tie(score.metric, score.value, score.readings);
+    }
+    figures += test.log.text("result_mean_latency_ns") + " ";
+  }
+  if (result.status == Status::Invalid) {
+    result.value.reset();
+    result.readings.clear();
+    return tests[worst];
+  }
+  result.runs[worst].role = RunRole::Kept;
+  // A mean in nanoseconds is the same in no two tests.
+  if (!trimmed(figures).empty()) result.fingerprint = stableHash("loadgen " + figures + result.scenario);
+  return tests[worst];
+}
+
+FullResult describeTests(const std::vector<LoadGenTest>& tests, const Source& source, const std::string& round,
+                         const TextMap& description, const std::string& key, Diagnostics& diagnostics) {
+  FullResult full;
+  Result& result = full.result;
+  const Placement& place = source.placement;
+  const InferenceModel model = modelOfPlace(source);
+  result = {.key = source.key() + "#" + key,
+            .suite = Suite::Inference,
+            .round = round.empty() ? place.round : round,
+            .benchmark = model.benchmark,
+            .scenario = scenarioFor(tests.front(), source, diagnostics),
+            .preset = model.accuracyTarget};
+  if (model.benchmark == "unknown")
+    diagnostics.push_back({Severity::Warning, tests.front().file, 0, "LoadGen's logs do not name their benchmark.",
+                           "Put them in a folder named after it, such as resnet50/."});
+  full.detail.settings = settingsOfTest(scoreTests(tests, result, diagnostics).log);
+
+  const auto described = [&description](const char* field) {
+    return description.contains(field) ? description.at(field) : "";
+  };
+  result.submitter = canonicalSubmitter(firstGiven({place.submitter, described("submitter")}));
+  result.division = canonicalDivision(firstGiven({place.division, described("division")}));
+  result.category = canonicalCategory(described("status"));
+  const std::string id = firstGiven({place.system, described("system_name"), leafOf(source.folder)});
+  result.system = std::make_shared<System>(buildSystem(source.systemFile.empty() ? result.key : source.systemFile,
+                                                       id.empty() ? "unknown" : id, description));
+  return full;
+}
+
+void addAccuracy(const FileTree& tree, const Source& source, FullResult& full, Diagnostics& diagnostics) {
+  const std::string& file = source.accuracyFile;
+  if (file.empty()) return;
+  const auto figures = readOrReport(file, diagnostics, [&] { return readAccuracyFile(tree.text(file)); });
+  if (!figures) return;
+  if (figures->empty())
+    return diagnostics.push_back(
+        {Severity::Warning, file, 0, "No accuracy can be read here.", "The score is not affected."});
+  full.result.readings[reading::accuracy] = figures->front().second;
+  full.detail.settings[accuracyMetricSetting] = figures->front().first;
+  for (const auto& [name, value] : *figures) full.detail.settings["submission_accuracy." + name] = exactText(value);
+}
+
+void addPower(const FileTree& tree, const Source& source, const LoadGenTest& test, Result& result,
+              Diagnostics& diagnostics) {
+  const std::string file = parentOf(test.file) + "/spl.txt";
+  if (!result.value || std::ranges::count(source.powerLogs, file) == 0) return;
+  const auto power = readOrReport(file, diagnostics, [&] {
+    return readPowerBetween(tree.text(file), test.log.text("power_begin"), test.log.text("power_end"));
+  });
+  if (!power.value_or(std::nullopt))
+    return diagnostics.push_back({Severity::Warning, file, 0, "No power reading falls within the test's time.",
+                                  "Check the meter's clock, and that the detailed log is there."});
+  result.readings[reading::watts] = (*power)->watts;
+  if (const auto queries = test.log.number("result_query_count");
+      queries > 0 && result.scenario.ends_with("Stream") &&
+      result.scenario == canonicalScenario(test.log.text("effective_scenario")))
+    result.readings[reading::queryEnergy] = 1000 * (*power)->watts * (*power)->seconds / *queries;
+}
+
+}  // namespace
+
+SourceContents readInferenceSource(const FileTree& tree, const Source& source, const std::string& round) {
+  SourceContents contents;
+  const std::vector<LoadGenTest> all = readLoadGenTests(tree, source, contents);
+  if (all.empty() || contents.logs.empty()) return contents;
+  const TextMap description = readDescription(tree, source, contents.diagnostics);
+  const Diagnostics shared = contents.diagnostics;
+  for (std::size_t index = 0; index < (source.loose ? all.size() : 1); ++index) {
+    const std::vector<LoadGenTest> tests = source.loose ? std::vector{all[index]} : all;
+    Diagnostics own;
+    FullResult full =
+        describeTests(tests, source, round, description, source.loose ? leafOf(tests.front().file) : "", own);
+    full.result.path = source.loose && (source.named || all.size() > 1) ? tests.front().file : source.folder;
+    addAccuracy(tree, source, full, own);
+    const auto kept = std::ranges::find(full.result.runs, RunRole::Kept, &Run::role);
+    if (kept != full.result.runs.end())
+      addPower(tree, source, tests[kept - full.result.runs.begin()], full.result, own);
+    contents.add(std::move(full), shared, own);
+  }
+  return contents;
+}
+
+FullResult resultOfSummary(const LoadGenLog& log, const std::string& file, std::size_t number, const Source& source,
+                           const std::string& round, const TextMap& description, Diagnostics& diagnostics) {
+  Source loose = source;
+  loose.placement = {.round = source.placement.round};
+  FullResult full =
+      describeTests({{file, log}}, loose, round, description,
+                    fmt::format("{}:summary {}", file.substr(source.folder.size() + 1), number), diagnostics);
+  full.result.path = file;
+  return full;
+}
+
+}  // namespace pitwall

@@ -1,0 +1,114 @@
+#include "core/ingest/inference_score.h"
+
+#include "core/model/text.h"
+#include "core/rules/inference.h"
+
+namespace pitwall {
+namespace {
+
+std::optional<double> scaledFact(const LoadGenLog& log, const std::string& key, double factor) {
+  const auto number = log.number(key);
+  return number > 0 ? std::optional(*number * factor) : std::nullopt;
+}
+
+std::optional<double> millisecondsIn(const LoadGenLog& log, const std::string& key) {
+  const auto number = scaledFact(log, key, 1);
+  return number ? std::optional(*number / 1e6) : std::nullopt;
+}
+
+bool stopsEarly(const LoadGenLog& log) {
+  return std::ranges::any_of(log.facts, [](const auto& fact) { return fact.first.starts_with("early_stopping"); });
+}
+
+/// With token latencies, the early-stopping estimates are of those and not of whole queries.
+std::optional<double> streamLatency(const LoadGenLog& log, bool atNinetyNine) {
+  const bool timesTokens =
+      log.text("requested_use_token_latencies") == "true" || log.facts.contains("result_first_token_mean_latency_ns");
+  if (stopsEarly(log) && !timesTokens)
+    return millisecondsIn(log, atNinetyNine ? "early_stopping_latency_ms" : "early_stopping_latency_ss");
+  return millisecondsIn(log,
+                        atNinetyNine ? "result_99.00_percentile_latency_ns" : "result_90.00_percentile_latency_ns");
+}
+
+Readings readingsOfTest(const LoadGenLog& log, const std::string& logged) {
+  Readings readings;
+  const auto add = [&readings](const std::string& name, std::optional<double> value) {
+    if (value) readings[name] = *value;
+  };
+  if (logged == "Offline") {  // Its one query's samples wait for each other, so their latencies say nothing.
+    add(reading::throughput, log.number("result_samples_per_second"));
+    return readings;
+  }
+  for (const std::string percent : {"50", "90", "95", "99"})
+    add(reading::latencyAt(percent), millisecondsIn(log, "result_" + percent + ".00_percentile_latency_ns"));
+  const auto mean = millisecondsIn(log, "result_mean_latency_ns");
+  add(reading::meanLatency, mean);
+  add(reading::latency,
+      logged == "Server" ? readingOf(readings, reading::latencyAt("99")) : streamLatency(log, logged == "MultiStream"));
+  add(reading::percentile, logged == "SingleStream" ? 90 : 99);
+  add(reading::firstToken, millisecondsIn(log, "result_first_token_99.00_percentile_latency_ns"));
+  add(reading::perToken, millisecondsIn(log, "result_time_per_output_token_99.00_percentile_ns"));
+  if (logged == "Server") {
+    add(reading::throughput, log.number("result_completed_samples_per_sec"));
+    if (!readings.contains(reading::firstToken))
+      add(reading::latencyBound, millisecondsIn(log, "effective_target_latency_ns"));
+  } else if (logged == "MultiStream" && !stopsEarly(log)) {  // Its queries came at a fixed rate.
+    add(reading::throughput,
+        scaledFact(log, "effective_samples_per_query", log.number("effective_target_qps").value_or(0)));
+  } else if (mean) {
+    add(reading::throughput, scaledFact(log, "effective_samples_per_query", 1000 / *mean));
+  }
+  return readings;
+}
+
+void scoreRate(const LoadGenLog& log, const std::string& round, bool isServer, InferenceScore& score) {
+  const bool isScheduled = round.empty() ? log.text(loadGenHeadline) == "result_scheduled_samples_per_sec"
+                                         : naturalLess(round, inferenceRules().serverCountsCompletedFrom);
+  const std::string tokens = isServer ? "completed_tokens_per_second" : "tokens_per_second";
+  score.value = log.number(log.facts.contains("result_" + tokens) ? "result_" + tokens : "result_inferred_" + tokens);
+  score.metric = Metric::throughput(score.value ? "tokens/s" : isServer ? "queries/s" : "samples/s");
+  if (score.value) return;
+  score.value = log.number(!isServer     ? "result_samples_per_second"
+                           : isScheduled ? "result_scheduled_samples_per_sec"
+                                         : "result_completed_samples_per_sec");
+}
+
+}  // namespace
+
+bool mayStandFor(const std::string& logged, const std::string& scenario) {
+  return logged == scenario || (logged == "Server" && scenario == "Interactive") ||
+         (logged == "SingleStream" && scenario == "MultiStream") ||
+         (logged.ends_with("Stream") && scenario == "Offline");
+}
+
+InferenceScore scoreLoadGenTest(const LoadGenLog& log, const std::string& round, const std::string& scenario) {
+  constexpr double samplesInMultiStream = 8;
+  const std::string logged = canonicalScenario(log.text("effective_scenario"));
+  InferenceScore score{.metric = Metric::latency(), .readings = readingsOfTest(log, logged)};
+  const bool countsStreams =
+      round.empty() ? !stopsEarly(log) : naturalLess(round, inferenceRules().multiStreamIsLatencyFrom);
+  if (logged == "Offline" || logged == "Server") {
+    scoreRate(log, round, logged == "Server", score);
+  } else if (scenario == "Offline") {
+    score = {Metric::throughput("samples/s"), logged == "SingleStream"
+                                                  ? log.number("result_qps_without_loadgen_overhead")
+                                                  : readingOf(score.readings, reading::throughput)};
+  } else if (scenario == "MultiStream" && countsStreams) {
+    score.metric = {"streams", "streams", false};
+    if (logged == scenario) score.value = log.number("effective_samples_per_query");
+  } else if (scenario == logged) {
+    score.value = readingOf(score.readings, reading::latency);
+  } else if (const auto single = streamLatency(log, true)) {
+    score = {Metric::latency(), samplesInMultiStream * *single};
+  }
+
+  const std::string validity = log.text("result_validity");
+  score.whyNone = validity == "INVALID" ? join({"LoadGen found the test INVALID.", log.text(loadGenAdvice)}, " ")
+                  : validity != "VALID" ? "The log ends before LoadGen's verdict."
+                  : !score.value        ? "The log lacks the figure that " + scenario + " is scored by."
+                                        : "";
+  if (!score.whyNone.empty()) score = {.metric = score.metric, .whyNone = score.whyNone};
+  return score;
+}
+
+}  // namespace pitwall

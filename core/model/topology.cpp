@@ -1,0 +1,81 @@
+#include "core/model/topology.h"
+
+#include <algorithm>
+#include <array>
+
+#include "core/model/text.h"
+
+namespace pitwall {
+namespace {
+
+constexpr std::size_t mostDevices = 128;
+
+bool isNvLinkCode(std::string_view code) {
+  return code.starts_with("NV") && code.size() <= 5 && asCount(parseNumber(code.substr(2)));
+}
+
+bool isLinkCode(const std::string& code) {
+  constexpr std::array others{"X", "PIX", "PXB", "PHB", "NODE", "SYS", "SOC", "C2C"};
+  return isNvLinkCode(code) || std::ranges::count(others, code) > 0;
+}
+
+}  // namespace
+
+std::optional<Topology> Topology::parse(std::string_view text) {
+  std::string plain = withoutColours(std::string(text));
+  std::ranges::replace(plain, ';', '\n');
+  std::ranges::replace(plain, '\r', '\n');
+  std::ranges::replace(plain, '\t', ' ');
+  Topology topology;
+  std::size_t width = 0;
+  for (const std::string& line : split(plain, '\n')) {
+    if (width == 0 && !contains(line, "GPU0")) continue;
+    const std::vector<std::string> cells = split(line, ' ');
+    if (cells.empty()) continue;
+    const std::vector<std::string> codes(cells.begin() + 1,
+                                         std::find_if_not(cells.begin() + 1, cells.end(), isLinkCode));
+    if (width == 0 && (codes.empty() || cells.front() != "GPU0")) continue;
+    if (width == 0) width = codes.size();
+    if (codes.size() != width || width > mostDevices || codes[topology.devices.size()] != "X") return std::nullopt;
+    topology.devices.push_back(printable(cells.front()));
+    topology.links.push_back(codes);
+    if (topology.devices.size() == width) return topology;
+  }
+  return std::nullopt;
+}
+
+std::string Topology::text() const {
+  std::vector<std::string> rows;
+  for (std::size_t row = 0; row < devices.size(); ++row) rows.push_back(devices[row] + " " + join(links[row], " "));
+  return join(rows, "; ");
+}
+
+std::size_t Topology::gpus() const {
+  return std::ranges::find_if(devices, [](const std::string& name) { return !name.starts_with("GPU"); }) -
+         devices.begin();
+}
+
+Topology Topology::firstDevices(std::size_t count) const {
+  Topology part = *this;
+  part.devices.resize(std::min(count, devices.size()));
+  part.links.resize(part.devices.size());
+  for (std::vector<std::string>& row : part.links) row.resize(part.devices.size());
+  return part;
+}
+
+std::size_t Topology::nvLinkPairs() const {
+  std::size_t pairs = 0;
+  for (std::size_t row = 0; row < gpus(); ++row) {
+    for (std::size_t column = 0; column < row; ++column) pairs += isNvLinkCode(links[row][column]) ? 1 : 0;
+  }
+  return pairs;
+}
+
+Interconnect Topology::interconnect(bool areCards) const {
+  if (gpus() < 2) return Interconnect::Unknown;
+  if (nvLinkPairs() == 0) return Interconnect::Pcie;
+  const bool inPairs = gpus() > 2 && nvLinkPairs() <= gpus() / 2;
+  return areCards || inPairs ? Interconnect::NvLinkBridge : Interconnect::NvLink;
+}
+
+}  // namespace pitwall

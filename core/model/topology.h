@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/model/system.h"
+
+namespace pitwall {
+
+/// The matrix of `nvidia-smi topo -m`.
+struct Topology {
+  std::vector<std::string> devices;             ///< GPUs, and then network adapters.
+  std::vector<std::vector<std::string>> links;  ///< "X", "NV12", "PIX", "SYS" and so on.
+
+  /// From the command's output, or from text(). Missing if it holds no whole matrix.
+  static std::optional<Topology> parse(std::string_view text);
+  /// On one line, as a system's description holds it.
+  std::string text() const;
+
+  std::size_t gpus() const;
+  Topology firstDevices(std::size_t count) const;
+  std::size_t gpuPairs() const { return gpus() * (gpus() - 1) / 2; }
+  std::size_t nvLinkPairs() const;
+  /// The matrix cannot tell a switch from a mesh, nor two bridged cards from two modules.
+  Interconnect interconnect(bool areCards) const;
+};
+
+}  // namespace pitwall

@@ -1,0 +1,61 @@
+#include "core/analysis/comparability.h"
+#include "core/analysis/figures.h"
+#include "core/analysis/gains.h"
+#include "core/chart/footnote.h"
+#include "core/model/text.h"
+#include "core/table/table_spec.h"
+
+namespace pitwall {
+TableSpec buildGainsTable(const TableRequest& request, const ResultRefs& results) {
+  constexpr std::size_t defaultGroups = 200;
+  ResultRefs scored;
+  std::ranges::copy_if(results, std::back_inserter(scored), [](const Result* result) { return result->value > 0; });
+  Gains gains = findGains(scored, request.compare, request.baseline.pinned());
+  if (gains.groups.empty())
+    return {.whyEmpty =
+                "No two of these results do the same work and differ in just that. Compare by another field, or pin a "
+                "baseline and compare by none."};
+
+  TableSpec spec{gains.compared ? "Gains by " + lowercase(fieldTitle(*gains.compared)) : "Gains over the baseline"};
+  spec.table = {
+      {"group", "result", "value", "baseline", "baseline_value", "unit", "ratio", "gain_percent", "id", "baseline_id"},
+      {},
+      {"Of", "Result", "Score", "Baseline", "Its score", "", "As fast", "Gain", "", ""}};
+  ResultRefs cited;
+  std::size_t cut = 0;
+  for (const auto& [members, title] : gains.groups) {
+    if (spec.table.rows.size() >= request.limit.value_or(defaultGroups)) {
+      cut += members.size();
+      continue;
+    }
+    const std::vector<std::string> traits = traitsOf(members);
+    const auto nameOfMember = [&](std::size_t index) {
+      const Result& member = *members[index];
+      return gains.compared ? groupLabel(member, *gains.compared)
+                            : join({systemTitle(member), traits[index], roundLabel(member)}, ", ");
+    };
+    const auto score = [](const Result& result) {
+      return Cell(result.value).shownAs(join({formatScore(result), caveatOf(result)}, ", "));
+    };
+    const Result& baseline = *members.front();
+    for (std::size_t index = 1; index < members.size(); ++index) {
+      const double ratio = speedUp(*members[index], baseline);
+      spec.table.rows.push_back(
+          {title.empty() ? modelTitle(baseline) : title, nameOfMember(index), score(*members[index]), nameOfMember(0),
+           score(baseline), baseline.metric.unit, Cell(std::optional(ratio)).shownAs(formatRatio(ratio) + "×"),
+           Cell(std::optional(100 * (ratio - 1))).shownAs(percentGainText(ratio)), members[index]->id, baseline.id});
+    }
+    cited.insert(cited.end(), members.begin(), members.end());
+  }
+  if (const std::size_t left = results.size() - scored.size() + gains.unmatched; left > 0)
+    spec.leftOut.push_back(countOf(left, "result") +
+                           " with no score or no counterpart, or slower than one just like it");
+  if (cut > 0)
+    spec.leftOut.push_back(countOf(cut, "result") + " after the first " + countOf(spec.table.rows.size(), "row"));
+  spec.notices = brokenRules(cited);
+  spec.footnote =
+      "A gain is in speed: +100% is twice as fast.\n" + footnoteFor(cited, "Gains are derived from the scores");
+  return spec;
+}
+
+}  // namespace pitwall

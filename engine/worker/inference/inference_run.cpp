@@ -1,0 +1,252 @@
+#include "engine/worker/inference/inference_run.h"
+
+#include <torch/cuda.h>
+#include <torch/version.h>
+#include <unistd.h>
+
+#include "core/model/diagnostic.h"
+#include "core/model/text.h"
+#include "core/posix/files.h"
+#include "core/run/log_keys.h"
+#include "core/run/run_log.h"
+#include "engine/worker/inference/load_test.h"
+#include "engine/worker/memory.h"
+#include "engine/worker/workloads/evaluation.h"
+
+namespace pitwall {
+namespace {
+
+std::int64_t devicesToServeFrom(const RunSpec& spec) {
+  return spec.ranksPerNode.value_or(std::max<std::int64_t>(static_cast<unsigned char>(torch::cuda::device_count()), 1));
+}
+
+/// Where queries queue up, two replicas share a GPU, so that one computes while the other copies.
+std::vector<int> gpusOfReplicas(const RunSpec& spec) {
+  const std::string scenario = scenarioOf(spec);
+  const int onEach = torch::cuda::is_available() && (scenario == "Offline" || scenario == "Server") ? 2 : 1;
+  std::vector<int> gpus;
+  for (int turn = 0; turn < onEach; ++turn) {
+    for (int gpu = 0; gpu < devicesToServeFrom(spec); ++gpu) gpus.push_back(gpu);
+  }
+  return gpus;
+}
+
+class InferenceRun {
+ public:
+  InferenceRun(const RunSpec& spec, const MllogWriter& log)
+      : settings_(spec), log_(log), server_(spec, gpusOfReplicas(spec)), scenario_(scenarioOf(spec)) {
+    server_.onReplicas(1, [this](Replica& replica) { openData(replica); });
+    if (scenario_ == "Server" || settings_.has("latency_bound")) {
+      // MLPerf's bounds, which no CPU of a few cores meets.
+      boundMs_ = settings_.number("latency_bound", (spec.workload == "resnet50" ? 15 : 130) * (isGpu_ ? 1 : 100));
+    }
+    const std::string preset =
+        join({settings_.has("model") ? "" : spec.preset, join(facts_.variant, ", "),
+              boundMs_ > 0 ? "within " + exactText(boundMs_) + " ms" : "",
+              scenario_ == "MultiStream" && spec.batch ? countOf(*spec.batch * server_.replicas(), "stream") : ""},
+             ", ");
+    logSubject(log, {facts_.benchmark, preset, scenario_, facts_.dataset, spec.precision, facts_.sampleUnit,
+                     "LibTorch " TORCH_VERSION, deviceName_, isGpu_ ? devicesToServeFrom(spec) : 0, 1,
+                     devicesToServeFrom(spec)});
+  }
+
+  void run() {
+    log_.start("run_start");
+    LoadOutcome outcome = scenario_ == "Offline"        ? offline()
+                          : scenario_ == "Server"       ? server()
+                          : scenario_ == "SingleStream" ? streams(1)
+                          : boundMs_ > 0 ? searchStreams()
+                                         : streams(settings_.spec().batch ? batch_ * server_.replicas() : 8);
+    writeAll(STDOUT_FILENO, outcome.summary);
+    if (!outcome.isValid)
+      throw Error(
+          join({"LoadGen found the test invalid.",
+                boundMs_ > 0 ? "99% of its queries took up to " + roughText(outcome.readings[reading::latency]) +
+                                   " ms, against a bound of " + exactText(boundMs_) + " ms."
+                             : "",
+                printable(trimmed(outcome.whyInvalid))},
+               " "),
+          boundMs_ > 0 ? "Give a longer bound, a lower rate or more seconds." : "Give it more seconds.");
+    if (boundMs_ > 0) outcome.readings[reading::latencyBound] = boundMs_;
+    if (facts_.dataset != "synthetic") outcome.readings[reading::accuracy] = accuracy();
+    log_.event("global_batch_size", samplesAtOnce_);
+    log_.event(logkeys::effective, settings_.effective());
+    log_.event(logkeys::readings, outcome.readings);
+    log_.stop("run_stop", {{"status", "success"}});
+  }
+
+ private:
+  void openData(Replica& replica) {
+    data_ = replica.workload().open(Split::Evaluation);
+    facts_ = replica.workload().facts();
+    isGpu_ = replica.device().isGpu();
+    deviceName_ = replica.device().name();
+    for (const auto& [name, value] : replica.settings().effective().items()) settings_.note(name, value);
+    batch_ = settings_.spec().batch.value_or(isGpu_ ? facts_.batchOnGpu : facts_.batchOnCpu);
+    loaderThreads_ = static_cast<int>(settings_.whole("loader_threads", std::clamp(at::get_num_threads(), 1, 32)));
+    librarySize_ = std::min(data_->rows(), 4 * std::max(batch_, facts_.batchOnGpu));
+    library_ = Loader(*data_, {Split::Evaluation, librarySize_}, at::kCPU, loaderThreads_).next();
+  }
+
+  LoadTest testAt(double rate) {
+    const Count steps = settings_.spec().steps;
+    return {.scenario = scenario_,
+            .librarySize = static_cast<std::size_t>(librarySize_),
+            .seconds = settings_.number("seconds", steps ? 0 : 10),
+            .queries = steps.value_or(0),
+            .rate = rate,
+            .boundMs = boundMs_,
+            .seed = static_cast<std::uint64_t>(
+                settings_.whole("seed", 1) + asCount(parseNumber(environmentVariable("PITWALL_REPEAT"))).value_or(0))};
+  }
+
+  LoadOutcome measure(const LoadTest& test, const std::string& what) {
+    const double seconds = std::max(test.seconds, static_cast<double>(test.leastQueries()) / test.rate);
+    log_.event(logkeys::progress, join({scenario_, what, "for about " + roughText(std::ceil(seconds)) + " s."}, " "));
+    LoadOutcome outcome = runLoadTest(test, server_);
+    if (boundMs_ > 0 && outcome.readings[reading::latency] > boundMs_) outcome.isValid = false;
+    if (scenario_ != "Offline")
+      log_.event(logkeys::progress, roughText(outcome.readings[reading::throughput]) + " " + facts_.sampleUnit +
+                                        "/s at " + roughText(outcome.readings[reading::latency]) + " ms" +
+                                        (outcome.isValid ? "." : ", which does not pass."));
+    return outcome;
+  }
+
+  /// Whole batches for every replica, as many as fill the time.
+  LoadOutcome offline() {
+    samplesAtOnce_ = batch_ * devicesToServeFrom(settings_.spec());
+    const double secondsOfRound = server_.prepare(library_, {batch_}).at(batch_);
+    LoadTest test = testAt(static_cast<double>(batch_ * server_.replicas()) / secondsOfRound);
+    const double seconds = std::exchange(test.seconds, 0);
+    test.queries = batch_ * server_.replicas() *
+                   std::max<std::int64_t>(test.queries, std::llround(std::ceil(seconds / secondsOfRound)));
+    return measure(test, "");
+  }
+
+  LoadOutcome streams(std::int64_t samples) {
+    samplesAtOnce_ = samples;
+    const std::int64_t share = (samples - 1) / server_.replicas() + 1;
+    LoadTest test =
+        testAt(1 / server_.prepare(library_, {share, std::max<std::int64_t>(samples % share, 1)}).at(share));
+    test.samplesInQuery = samples;
+    return measure(test, samples == 1 ? "" : "with " + countOf(samples, "sample") + " in a query");
+  }
+
+  void logTrial(const LoadOutcome& outcome, double load) const {
+    log_.event(logkeys::point, {{reading::load, load},
+                                {reading::passed, outcome.isValid ? 1 : 0},
+                                {reading::throughput, outcome.readings.at(reading::throughput)},
+                                {reading::latency, outcome.readings.at(reading::latency)}});
+  }
+
+  /// The first trial stands if none passes, to say why.
+  static void keepBetter(std::optional<LoadOutcome>& best, const LoadOutcome& trial) {
+    const auto merit = [](const LoadOutcome& outcome) {
+      return std::pair(outcome.isValid, outcome.isValid ? outcome.readings.at(reading::throughput)
+                                                        : -outcome.readings.at(reading::latency));
+    };
+    if (!best || merit(trial) > merit(*best)) best = trial;
+  }
+
+  /// Doubles the query until it misses the bound, and then bisects to within a sixteenth.
+  LoadOutcome searchStreams() {
+    std::optional<LoadOutcome> best;
+    std::int64_t passing = 0;
+    for (std::int64_t failing = 4097; failing - passing > std::max<std::int64_t>(passing / 16, 1);) {
+      const std::int64_t batch = std::min(std::max<std::int64_t>(2 * passing, 1), (passing + failing) / 2);
+      LoadOutcome trial = streams(batch * server_.replicas());
+      logTrial(trial, trial.readings[reading::load] = static_cast<double>(samplesAtOnce_));
+      (trial.isValid ? passing : failing) = batch;
+      keepBetter(best, trial);
+    }
+    samplesAtOnce_ = std::llround(best->readings.at(reading::load));
+    return *best;
+  }
+
+  /// Returns the samples a second that the replicas could keep up with.
+  double prepareForArrivals() {
+    std::set<std::int64_t> sizes{batch_};
+    for (std::int64_t size = 2; size < batch_;
+         size += std::max<std::int64_t>(std::bit_floor<std::uint64_t>(size) / 2, 1))
+      sizes.insert(size);
+    const std::map<std::int64_t, double> seconds = server_.prepare(library_, sizes);
+    if (1000 * seconds.at(1) > 2 * boundMs_)
+      throw Error("One sample alone takes " + roughText(1000 * seconds.at(1)) + " ms, and the bound is " +
+                      exactText(boundMs_) + " ms.",
+                  "Give a longer bound.");
+    // A query may have to wait for one batch before its own.
+    std::erase_if(sizes,
+                  [&](std::int64_t size) { return !settings_.spec().batch && 2000 * seconds.at(size) > boundMs_; });
+    const std::int64_t largest = sizes.empty() ? 1 : *sizes.rbegin();
+    if (largest < batch_) server_.prepare(library_, sizes);
+    samplesAtOnce_ = largest * devicesToServeFrom(settings_.spec());
+    double capacity = 0;
+    for (const auto& [size, taken] : seconds)
+      capacity = std::max(capacity, size > largest ? 0 : static_cast<double>(size * server_.replicas()) / taken);
+    return capacity;
+  }
+
+  LoadOutcome arrivals(double rate) { return measure(testAt(rate), "at " + roughText(rate) + " queries/s"); }
+
+  /// Bisects the rate. Each halving doubles a trial's length, so it gives up below an eighth of the capacity.
+  LoadOutcome server() {
+    constexpr int trials = 6;
+    const double capacity = prepareForArrivals();
+    if (settings_.has("target_qps")) return arrivals(settings_.number("target_qps", 0));
+    std::optional<LoadOutcome> best;
+    double passing = 0;
+    double failing = 1.1 * capacity;
+    for (int number = 0; number < trials && failing > capacity / 7; ++number) {
+      const double rate = (passing + failing) / 2;
+      LoadOutcome trial = arrivals(rate);
+      logTrial(trial, trial.readings[reading::load] = rate);
+      (trial.isValid ? passing : failing) = rate;
+      keepBetter(best, trial);
+    }
+    return *best;
+  }
+
+  /// With the very model that was timed.
+  double accuracy() {
+    log_.event(logkeys::progress, "Evaluating on " + countOf(data_->rows(), "sample") + ".");
+    double quality = 0;
+    server_.onReplicas(1, [&](Replica& replica) {
+      Collectives alone({}, replica.device().device());
+      Loader loader(*data_, {Split::Evaluation, batch_}, replica.device().device(), loaderThreads_);
+      quality = qualityOf(replica.workload(), replica.device(), alone, loader, (data_->rows() - 1) / batch_ + 1);
+      if (const std::size_t skipped = loader.skipped().size(); skipped > 0)
+        log_.event(std::string(logkeys::notice) + "skipped",
+                   countOf(skipped, "sample") + " could not be read, and count as misses.");
+    });
+    if (!settings_.has("weights") && !settings_.has("model"))
+      log_.event(std::string(logkeys::notice) + "untrained",
+                 "No weights were given, so the accuracy is that of random ones.");
+    log_.event(logkeys::progress, "Accuracy " + roughText(quality) + ".");
+    return quality;
+  }
+
+  Settings settings_;
+  const MllogWriter& log_;
+  ModelServer server_;
+  std::string scenario_;
+  Workload::Facts facts_;
+  bool isGpu_ = false;
+  std::string deviceName_;
+  std::unique_ptr<Dataset> data_;
+  Batch library_;
+  std::int64_t librarySize_ = 0;
+  std::int64_t batch_ = 0;
+  std::int64_t samplesAtOnce_ = 0;  ///< The largest batch, over all devices.
+  int loaderThreads_ = 1;
+  double boundMs_ = 0;
+};
+
+}  // namespace
+
+void runInference(const RunSpec& spec, const MllogWriter& log) {
+  logRequest(log, spec);
+  if (!torch::cuda::is_available()) limitHostMemory(1);
+  InferenceRun(spec, log).run();
+}
+
+}  // namespace pitwall

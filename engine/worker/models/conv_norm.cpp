@@ -1,0 +1,78 @@
+#include "engine/worker/models/conv_norm.h"
+
+#include <ATen/core/dispatch/Dispatcher.h>
+
+#include "engine/worker/models/modules.h"
+#include "engine/worker/models/norm_relu.h"
+
+namespace pitwall {
+namespace {
+
+/// oneDNN's fused convolutions, which torch.compile uses, have no C++ functions.
+torch::Tensor callOneDnn(const char* name, const char* overload, std::vector<c10::IValue> arguments) {
+  c10::Dispatcher::singleton().findSchemaOrThrow(name, overload).callBoxed(&arguments);
+  return arguments.front().toTensor();
+}
+
+}  // namespace
+
+torch::Tensor ConvNormImpl::forward(const torch::Tensor& input) {
+  return foldedWeight_.defined() ? runFolded(input, {}, false) : norm_(convolution_(input));
+}
+
+torch::Tensor ConvNormImpl::rectified(const torch::Tensor& input, const torch::Tensor& shortcut) {
+  return foldedWeight_.defined() ? runFolded(input, shortcut, true)
+                                 : normAddRelu(*norm_, convolution_(input), shortcut);
+}
+
+void ConvNormImpl::fold(torch::Dtype type) {
+  const torch::NoGradGuard noGradients;
+  const torch::Tensor gain = norm_->weight / (norm_->running_var + norm_->options.eps()).sqrt();
+  foldedWeight_ =
+      (convolution_->weight * gain.view({-1, 1, 1, 1})).to(type).contiguous(torch::MemoryFormat::ChannelsLast);
+  foldedBias_ = (norm_->bias - norm_->running_mean * gain).to(type);
+}
+
+torch::Tensor ConvNormImpl::runFolded(const torch::Tensor& input, const torch::Tensor& shortcut, bool rectifies) {
+  const torch::Tensor x = input.to(foldedBias_.dtype()).contiguous(torch::MemoryFormat::ChannelsLast);
+  const std::vector<std::int64_t> stride = torch::IntArrayRef(convolution_->options.stride()).vec();
+  const std::vector<std::int64_t> padding(2, convolution_->weight.size(2) / 2);
+  const std::vector<std::int64_t> dilation{1, 1};
+  if (x.is_cpu() && x.scalar_type() == torch::kFloat && at::hasMKLDNN()) {
+    if (!foldedWeight_.is_mkldnn())
+      foldedWeight_ = callOneDnn("mkldnn::_reorder_convolution_weight", "",
+                                 {foldedWeight_, padding, stride, dilation, 1, x.sizes()});
+    const c10::IValue none;
+    const c10::List<std::optional<at::Scalar>> noScalars;
+    return shortcut.defined() ? callOneDnn("mkldnn::_convolution_pointwise_", "binary",
+                                           {shortcut, x, foldedWeight_, foldedBias_, padding, stride, dilation, 1,
+                                            "add", none, "relu", noScalars, none})
+                              : callOneDnn("mkldnn::_convolution_pointwise", "",
+                                           {x, foldedWeight_, foldedBias_, padding, stride, dilation, 1,
+                                            rectifies ? "relu" : "none", noScalars, none});
+  }
+  // As in TorchScript's frozen models, which fuse only these two types.
+  if (x.is_cuda() && rectifies && x.scalar_type() != torch::kBFloat16) {
+    return shortcut.defined()
+               ? torch::cudnn_convolution_add_relu(x, foldedWeight_, shortcut, 1, foldedBias_, stride, padding,
+                                                   dilation, 1)
+               : torch::cudnn_convolution_relu(x, foldedWeight_, foldedBias_, stride, padding, dilation, 1);
+  }
+  torch::Tensor y = torch::conv2d(x, foldedWeight_, foldedBias_, stride, padding);
+  if (shortcut.defined()) y.add_(shortcut);
+  return rectifies ? y.relu_() : y;
+}
+
+ConvNorm addConvNorm(torch::nn::Module& parent, const std::string& convolutionName, const std::string& normName,
+                     const ConvShape& shape) {
+  torch::nn::Conv2d convolution(torch::nn::Conv2dOptions(shape.inputs, shape.outputs, shape.kernel)
+                                    .stride(shape.stride)
+                                    .padding(shape.kernel / 2)
+                                    .bias(false));
+  torch::nn::init::kaiming_normal_(convolution->weight, 0, torch::kFanOut, torch::kReLU);
+  registerAt(parent, convolutionName, convolution);
+  const ConvNorm both(convolution, registerAt(parent, normName, torch::nn::BatchNorm2d(shape.outputs)));
+  return registerAt(parent, convolutionName + "_with_norm", both);
+}
+
+}  // namespace pitwall

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <torch/nn.h>
+
+namespace pitwall {
+struct ConvShape {
+  std::int64_t inputs = 0;
+  std::int64_t outputs = 0;
+  std::int64_t kernel = 1;
+  std::int64_t stride = 1;
+};
+
+/// A convolution and the batch norm after it, run as few kernels as the device allows.
+class ConvNormImpl : public torch::nn::Module {
+ public:
+  ConvNormImpl(torch::nn::Conv2d convolution, torch::nn::BatchNorm2d norm)
+      : convolution_(std::move(convolution)), norm_(std::move(norm)) {}
+
+  torch::Tensor forward(const torch::Tensor& input);
+  /// With the shortcut added, if there is one, and then ReLU. Once folded, it may overwrite the shortcut.
+  torch::Tensor rectified(const torch::Tensor& input, const torch::Tensor& shortcut = {});
+
+  /// For inference: moves the norm's statistics into the convolution's weights.
+  void fold(torch::Dtype type);
+
+ private:
+  torch::Tensor runFolded(const torch::Tensor& input, const torch::Tensor& shortcut, bool rectifies);
+
+  torch::nn::Conv2d convolution_;
+  torch::nn::BatchNorm2d norm_;
+  torch::Tensor foldedWeight_;
+  torch::Tensor foldedBias_;
+};
+TORCH_MODULE(ConvNorm);
+
+/// The two layers stand in the parent under their own names, as other implementations have them.
+ConvNorm addConvNorm(torch::nn::Module& parent, const std::string& convolutionName, const std::string& normName,
+                     const ConvShape& shape);
+
+}  // namespace pitwall

@@ -1,0 +1,147 @@
+// nccl-tests, fio and topologies, on small inputs of our own.
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "db/result_queries.h"
+#include "tests/support/import_fixture.h"
+
+namespace pitwall::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+
+std::string ncclHeader(const std::vector<std::string>& hosts) {
+  std::string text =
+      "# nThread 1 nGpus 1 minBytes 1048576 maxBytes 4194304 step: 2(factor) validation: 1\n#\n# Using devices\n";
+  for (std::size_t rank = 0; rank < hosts.size(); ++rank)
+    text += fmt::format("#  Rank {} Group 0 Pid 7 on {} device 0 [0x1b] NVIDIA A100-SXM4-80GB\n", rank, hosts[rank]);
+  return text + "#  size  count  type  redop  root  time  algbw  busbw #wrong  time  algbw  busbw #wrong\n";
+}
+
+/// Of an all-reduce on four ranks, at 10 GB/s out of place and `inPlace` GB/s in place.
+std::string ncclRow(int megabytes, double inPlace, const std::string& interruption = "") {
+  const double bytes = megabytes * 1048576.0;
+  return fmt::format("  {:.0f}  {:.0f}  float  sum  -1{}  {:.1f}  10.00  15.00  0  {:.1f}  {:.2f}  {:.2f}  0\n", bytes,
+                     bytes / 4, interruption, bytes / 1e4, bytes / inPlace / 1e3, inPlace, 1.5 * inPlace);
+}
+
+const std::string ncclFooter = "# Out of bounds values : 0 OK\n# Avg bus bandwidth    : 20.5\n";
+const std::string fourRanks = ncclHeader({"a", "a", "b", "b"});
+
+std::string labelled(const std::string& text, const std::string& label) {
+  std::string all;
+  for (const std::string& line : split(text, '\n')) all += label + line + "\n";
+  return all;
+}
+
+using ToolImport = ImportFixture;
+
+TEST_F(ToolImport, NcclTestsGivesItsPeakItsRanksAndItsCollectiveByShape) {
+  scratch.write("out.log", fourRanks + ncclRow(1, 12) + ncclRow(2, 20) + ncclRow(4, 18) + ncclFooter);
+  const Result result = importOne("out.log");
+  EXPECT_EQ(messages(), "");
+  EXPECT_EQ(std::tuple(result.suite, result.benchmark, result.precision, result.value, result.status, result.origin),
+            std::tuple(Suite::Collective, "all_reduce", "fp32", 30, Status::Valid, Origin::NonMlperf));
+  EXPECT_EQ(std::tuple(result.system->nodes, result.system->accelerators(), result.system->accelerator.model),
+            std::tuple(2, 4, "A100"));
+  EXPECT_EQ(loadDetail(database, result.id).sweep.size(), 3);
+}
+
+TEST_F(ToolImport, ARowThatIsInterruptedIsRecovered) {
+  for (const std::string interruption :
+       {"a:17:17 [0] NCCL INFO Channel 00 : 0[1] -> 1[2] via P2P/IPC 4 8\n", " b:1:2 [1] NCCL INFO 12 13\n",
+        "[1,0]<stdout>:", "[1,3]<stdout>:b:9:9 [1] NCCL INFO done\n[1,0]<stdout>:", " 0: "}) {
+    scratch.write("out.log", fourRanks + ncclRow(1, 12) + ncclRow(2, 20, interruption) + ncclFooter);
+    EXPECT_EQ(std::pair(importOne("out.log").value, messages()), std::pair(std::optional(30.0), std::string()))
+        << interruption;
+  }
+}
+
+TEST_F(ToolImport, ARowThatCannotBeRecoveredIsFlaggedAndShiftsNoColumn) {
+  for (const std::string interruption : {" 99", " warning: 3 things\n", "unknown:1:1 [0] NCCL INFO x\n"}) {
+    scratch.write("out.log", fourRanks + ncclRow(1, 12) + ncclRow(2, 20, interruption) + ncclFooter);
+    const Result result = importOne("out.log");
+    EXPECT_EQ(std::pair(result.value, result.status), std::pair(std::optional(18.0), Status::Incomplete))
+        << interruption;
+    EXPECT_THAT(messages(), HasSubstr("out.log:10: warning: The row for 2097152 bytes is broken up"));
+  }
+}
+
+TEST_F(ToolImport, TwoOneNodeRunsInOneFileAreTwoOneNodeResults) {
+  const std::string a = ncclHeader({"a", "a", "a", "a"});
+  const std::string b = ncclHeader({"b", "b", "b", "b"});
+  const std::vector<std::string> files{
+      a + ncclRow(1, 12) + ncclRow(2, 20) + ncclFooter + b + ncclRow(1, 14) + ncclRow(2, 22) + ncclFooter,
+      a + b + ncclRow(1, 12) + ncclRow(1, 14) + ncclRow(2, 20) + ncclRow(2, 22) + ncclFooter + ncclFooter,
+      labelled(a + ncclRow(1, 12), " 0: ") + labelled(b + ncclRow(1, 14) + ncclRow(2, 22), " 1: ") +
+          labelled(ncclRow(2, 20) + ncclFooter, " 0: ") + labelled(ncclFooter, " 1: ")};
+  for (const std::string& text : files) {
+    scratch.write("two_nodes.log", text);
+    std::multiset<std::tuple<double, Count, Count, Status>> found;
+    for (const Result& result : import({"two_nodes.log"}))
+      found.emplace(*result.value, result.system->nodes, result.system->accelerators(), result.status);
+    EXPECT_THAT(found, testing::ElementsAre(std::tuple(30, 1, 4, Status::Valid), std::tuple(33, 1, 4, Status::Valid)))
+        << text;
+  }
+}
+
+TEST_F(ToolImport, WrongValuesAndAMissingEndAreNoValidFigure) {
+  scratch.write("out.log", fourRanks + ncclRow(1, 12) + "# Out of bounds values : 4 FAILED\n# Avg bus bandwidth : 3\n");
+  EXPECT_EQ(importOne("out.log").value, std::nullopt);
+  scratch.write("out.log", fourRanks + ncclRow(1, 12));
+  EXPECT_EQ(importOne("out.log").status, Status::Incomplete);
+}
+
+TEST_F(ToolImport, TheEnvironmentInNcclTestsJsonIsNeverStored) {
+  scratch.write("report.json", R"({"args": ["/bin/all_gather_perf", "-x", "hunter2"], "env": ["TOKEN=hunter2"],
+      "config": {"devices": [{"hostname": "a", "device_info": "NVIDIA H100"}, {"hostname": "a", "device_info": "NVIDIA H100"}]},
+      "results": [{"size": 1024, "count": 128, "type": "float", "redop": "none", "root": "-1",
+                   "out_of_place": {"time": 1, "alg_bw": 8, "bus_bw": 4, "nwrong": 0}, "in_place": null}],
+      "average_bus_bandwidth": {"bandwidth": 4}})");
+  const Result result = importOne("report.json");
+  EXPECT_EQ(std::pair(result.benchmark, result.value), std::pair(std::string("all_gather"), std::optional(4.0)));
+  EXPECT_FALSE(contains(scratch.read("test.db"), "hunter2"));
+}
+
+TEST_F(ToolImport, FioJobsAddUpOnlyWithinTheirGroupInTextAndJson) {
+  REQUIRE_OR_SKIP(isInstalled("fio"), "fio");
+  run(R"(for format in normal json; do fio --output-format=$format --ioengine=null --size=1G --bs=1M --rate=20M --time_based \
+      --runtime=2 --status-interval=1 --name=a --rw=read --numjobs=2 --name=b --stonewall --rw=write > $format.out & done; wait)");
+  std::multimap<std::string, double> rates;
+  for (const Result& result : import({"normal.out", "json.out"}))
+    rates.emplace(result.scenario + ", " + result.preset, *result.value / 1048576);
+  const auto read = testing::Pair("read, 1 MiB blocks", testing::DoubleNear(40, 6));
+  const auto write = testing::Pair("write, 1 MiB blocks", testing::DoubleNear(20, 3));
+  EXPECT_THAT(rates, testing::ElementsAre(read, read, write, write)) << messages();
+  run("head -c 1500 json.out > cut.json");
+  EXPECT_EQ(import({"cut.json"}).size(), 4);
+  EXPECT_THAT(messages(), HasSubstr("cut short"));
+}
+
+constexpr const char* bridgedPair =
+    "\t\x1B[4mGPU0\tGPU1\tNIC0\tCPU Affinity\x1B[0m\r\nGPU0\t X \tNV4\tSYS\t0-7\r\nGPU1\tNV4\t X \tPIX\t0-7\r\n"
+    "NIC0\tSYS\tPIX\t X \r\n\r\nLegend:\r\n  X    = Self\r\n";
+
+TEST_F(ToolImport, ATopologyDescribesTheTestsBesideItAndIsNoResult) {
+  scratch.write("lab/topo.txt", bridgedPair);
+  EXPECT_TRUE(import({"lab/topo.txt"}).empty());
+  EXPECT_THAT(messages(), HasSubstr("--topology FILE"));
+  scratch.write("lab/out.log", fourRanks + ncclRow(1, 12) + ncclFooter);
+  EXPECT_EQ(importOne("lab").system->described(topologyField), "GPU0 X NV4 SYS; GPU1 NV4 X PIX; NIC0 SYS PIX X");
+}
+
+TEST_F(ToolImport, AnAttachedTopologySettlesTheLinkIsDrawnAndSurvivesAnImport) {
+  scratch.write("topo.txt", bridgedPair);
+  scratch.write("t.csv", "System,GPU,GPUs,Images/s\nbox,A100-PCIe,2,5\nbig,A100,8,9\n");
+  run("pitwall import t.csv; pitwall correct --system box --topology topo.txt; touch t.csv; pitwall import t.csv; "
+      "pitwall chart topology -o t.svg");
+  EXPECT_EQ(loadResults(database).at(0).system->interconnect, Interconnect::NvLinkBridge);
+  EXPECT_THAT(scratch.read("t.svg.data.csv"),
+              AllOf(HasSubstr("NVLink,GPU0,GPU1,4,,,NV4"), HasSubstr("PCIe switch,NIC0,GPU1,0")));
+  EXPECT_THAT(scratch.shell("pitwall correct --system big --topology topo.txt").errors,
+              HasSubstr("It has 2 GPUs, but big has 8"));
+}
+
+}  // namespace
+}  // namespace pitwall::test

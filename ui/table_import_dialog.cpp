@@ -1,0 +1,115 @@
+#include "ui/table_import_dialog.h"
+
+#include <QComboBox>
+#include <QFormLayout>
+#include <QHBoxLayout>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QTableWidget>
+#include <ranges>
+
+#include "core/ingest/file_tree.h"
+#include "core/model/text.h"
+#include "ui/library_client.h"
+#include "ui/qt_text.h"
+#include "ui/widgets.h"
+
+namespace pitwall {
+TableImportDialog::TableImportDialog(LibraryClient& library, std::string file, QWidget* parent)
+    : QDialog(parent),
+      library_(library),
+      file_(std::move(file)),
+      columns_(
+          newTextTable("tableColumns", tr("The table's columns"), {tr("Heading"), tr("First cell"), tr("Read as")})),
+      decimal_(newChoiceBox("decimal", allNames<DecimalMark>())),
+      unit_(newLineField("unit", "", tr("As its heading says, or such as images/s, min or ms"))),
+      outcome_(plainLabel()),
+      results_(newTextTable("tableResults", tr("The results to import"), {})) {
+  QFormLayout* form = setUpFormDialog(
+      *this, tr("Import a table"),
+      tr("Each row of %1 becomes a result. Check how its columns are read.").arg(qtText(printable(leafOf(file_)))),
+      tr("Import"));
+  outcome_->setObjectName("tableOutcome");
+  columns_->setSelectionMode(QAbstractItemView::NoSelection);
+  columns_->setFixedWidth(380);
+  auto* reading = new QFormLayout;
+  reading->addRow(tr("&Decimal mark"), decimal_);
+  reading->addRow(tr("&Unit of the value"), unit_);
+  reading->addRow(outcome_);
+  reading->addRow(results_);
+  auto* sides = new QHBoxLayout;
+  sides->addWidget(columns_);
+  sides->addLayout(reading, 1);
+  form->addRow(sides);
+  acceptButtonOf(*this)->setEnabled(false);
+  columns_->setMinimumHeight(360);
+  setMinimumWidth(1000);
+
+  connect(decimal_, &QComboBox::activated, this, &TableImportDialog::refresh);
+  connect(unit_, &QLineEdit::textEdited, this, &TableImportDialog::refresh);
+  connect(&library, &LibraryClient::tablePreviewed, this,
+          [this](const std::string& previewed, const TableOptions& options, const TablePreview& preview) {
+            if (previewed == file_ && options == options_.value_or(options)) showPreview(options, preview);
+          });
+  connect(this, &QDialog::accepted, this, [this] { library_.importPaths({file_}, "", options_); });
+  library.previewTable(file_, std::nullopt);
+}
+
+void TableImportDialog::refresh() {
+  if (!options_) return;
+  options_->decimal = static_cast<DecimalMark>(decimal_->currentIndex());
+  options_->unit = unit_->text().trimmed().toStdString();
+  acceptButtonOf(*this)->setEnabled(false);
+  library_.previewTable(file_, options_);
+}
+
+void TableImportDialog::addColumns(const TablePreview& preview) {
+  QList<QStringList> rows;
+  for (const std::vector<Cell>& column : preview.columns.rows)
+    rows.append({qtText(column[0].shown()), qtText(column[2].shown().substr(0, 24)), {}});
+  setTextRows(*columns_, rows);
+  for (int row = 0; row < rows.size(); ++row) {
+    QComboBox* role = newChoiceBox("role", allNames<ColumnRole>());
+    role->setAccessibleName(rows[row].front());
+    role->setCurrentIndex(static_cast<int>(preview.roles[row]));
+    connect(role, &QComboBox::currentIndexChanged, this,
+            [this, heading = preview.columns.rows[row][0].shown()](int index) {
+              std::erase_if(options_->roles,
+                            [&heading](const auto& given) { return lowercase(given.first) == lowercase(heading); });
+              options_->roles[heading] = static_cast<ColumnRole>(index);
+              refresh();
+            });
+    columns_->setCellWidget(row, 2, role);
+  }
+}
+
+void TableImportDialog::showPreview(const TableOptions& options, const TablePreview& preview) {
+  constexpr std::size_t mostShownRows = 200;
+  if (!std::exchange(options_, options)) {
+    decimal_->setCurrentIndex(static_cast<int>(options.decimal));
+    unit_->setText(qtText(options.unit));
+    addColumns(preview);
+  }
+  const OutputTable& table = preview.results;
+  QStringList titles;
+  QList<QStringList> rows(std::min(std::ssize(table.rows), std::ptrdiff_t{mostShownRows}));
+  for (std::size_t column = 0; column < table.titles.size(); ++column) {
+    if (table.titles[column].empty()) continue;
+    titles << qtText(table.titles[column]);
+    for (qsizetype row = 0; row < rows.size(); ++row) rows[row] << qtText(table.rows[row][column].shown());
+  }
+  results_->setColumnCount(static_cast<int>(titles.size()));
+  results_->setHorizontalHeaderLabels(titles);
+  setTextRows(*results_, rows);
+
+  QStringList lines;
+  if (!table.rows.empty()) lines << tr("%1 will be imported.").arg(qtText(countOf(table.rows.size(), "result")));
+  for (const Diagnostic& diagnostic : preview.diagnostics | std::views::take(3))
+    lines << "⚠ " + qtText(printable(join({diagnostic.line == 0 ? "" : "Line " + std::to_string(diagnostic.line) + ":",
+                                           diagnostic.cause, diagnostic.nextStep},
+                                          " ")));
+  outcome_->setText(lines.join('\n'));
+  acceptButtonOf(*this)->setEnabled(!table.rows.empty());
+}
+
+}  // namespace pitwall

@@ -27,15 +27,15 @@ enum class Field {
   Source,
   Framework,
   System,
-  Id,
   Scenario,
+  Id,  ///< The last, since the index keeps no column of it.
 };
 template <>
 struct EnumNames<Field> {
   static constexpr std::array<std::string_view, 19> names{
-      "round",    "benchmark", "submitter", "accelerator", "accelerators", "nodes",  "interconnect",
-      "division", "category",  "origin",    "suite",       "precision",    "status", "tag",
-      "source",   "framework", "system",    "id",          "scenario"};
+      "round",    "benchmark", "submitter", "accelerator", "accelerators", "nodes", "interconnect", "division",
+      "category", "origin",    "suite",     "precision",   "status",       "tag",   "source",       "framework",
+      "system",   "scenario",  "id"};
 };
 
 /// The source of results that came with Pitwall and have no logs attached.

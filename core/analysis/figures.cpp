@@ -50,7 +50,10 @@ std::string formatByteRate(double bytesPerSecond) {
 }
 
 std::string formatValue(double value, const Metric& metric) {
-  return metric == Metric::storageBandwidth() ? formatByteRate(value) : formatFigure(value);
+  if (metric == Metric::storageBandwidth()) return formatByteRate(value);
+  const bool needsNoDecimals =
+      !metric.lowerIsBetter && value >= 1 && value < 1e15 && (value >= 1000 || value == std::round(value));
+  return needsNoDecimals ? countOf(std::llround(value), "") : formatFigure(value);
 }
 
 bool isOfTraining(const Result& result) {

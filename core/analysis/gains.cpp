@@ -8,6 +8,7 @@
 #include "core/analysis/figures.h"
 #include "core/analysis/group_by.h"
 #include "core/model/text.h"
+#include "core/rules/names.h"
 
 namespace pitwall {
 namespace {
@@ -108,6 +109,16 @@ Gains findGains(const ResultRefs& results, std::optional<Field> compared, const 
   ResultRefs alike = std::ranges::max(groupBy(results, modelKey), {}, &ResultRefs::size);
   sortFromSlowest(alike);
   return gainsOver(results, *alike.front());
+}
+
+std::string sharedTraitsOf(const ResultRefs& results) {
+  std::vector<std::string> shared;
+  for (const Field trait :
+       {Field::Accelerators, Field::Accelerator, Field::Interconnect, Field::Precision, Field::Framework}) {
+    if (!varies(results, trait) && !isBlank(valueOf(*results.front(), trait)))
+      shared.push_back(groupLabel(*results.front(), trait));
+  }
+  return join(shared, ", ");
 }
 
 std::vector<std::string> traitsOf(const ResultRefs& results) {

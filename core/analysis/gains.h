@@ -20,7 +20,10 @@ struct Gains {
 /// Without, all stand against the pinned result, or with none pinned the first field that gives pairs is chosen.
 Gains findGains(const ResultRefs& results, std::optional<Field> compared, const Result* pinned);
 
-/// "4 × V100, fp16, PCIe, NV-Caffe": the hardware and the precision, and whatever else varies among `all`.
+/// "4 chips, NV-Caffe": of what gains can be about, that in which none of the results differs.
+std::string sharedTraitsOf(const ResultRefs& results);
+
+/// "4 × V100, fp16, PCIe, NV-Caffe": the hardware and the precision, and whatever else varies among the results.
 std::vector<std::string> traitsOf(const ResultRefs& results);
 
 }  // namespace pitwall

@@ -6,6 +6,7 @@
 #include "core/analysis/comparability.h"
 #include "core/analysis/figures.h"
 #include "core/analysis/gains.h"
+#include "core/analysis/group_by.h"
 #include "core/chart/chart_builder.h"
 #include "core/chart/naming.h"
 #include "core/model/text.h"
@@ -23,22 +24,27 @@ std::vector<Readings> plottableSizes(const Result& result, ResultSource& source)
   return sweep;
 }
 
-void addSweep(const Result& result, const std::vector<Readings>& sweep, const std::string& name, ChartBuilder& chart) {
+/// Peaks crowd at the top, so among several lines each stands in the legend.
+void addSweep(const Result& result, const std::vector<Readings>& sweep, const std::string& name, bool isAlone,
+              ChartBuilder& chart) {
   const auto peak =
       std::ranges::max_element(sweep, {}, [](const Readings& size) { return size.at(reading::busBandwidth); });
   const ChartPoint common = chart.pointOf(result);
+  const std::string top = formatFigure(peak->at(reading::busBandwidth));
   for (const Readings& size : sweep) {
     ChartPoint point = common;
     point.runs.clear();
     point.x = size.at(reading::messageBytes);
     point.value = point.data->y = size.at(reading::busBandwidth);
-    point.valueText = &size == &*peak ? formatFigure(point.value) : "";
+    point.valueText = &size == &*peak && isAlone ? "Peak " + top : "";
     point.tooltip = fmt::format("{}\n{} GB/s at {}", name, formatFigure(point.value), formatBytes(point.x));
     point.data->label = name;
     point.data->range.reset();
     for (const char* column : {reading::algorithmBandwidth, reading::microseconds})
       point.data->columns.emplace_back(column, size.contains(column) ? exactText(size.at(column)) : "");
-    chart.add(result, std::move(point), {name, name, sweep.size() == 1 ? SeriesStyle::Dots : SeriesStyle::Curves});
+    chart.add(result, std::move(point),
+              {isAlone ? name : join({name, "peak " + top, caveatOf(result)}, ", "), name,
+               sweep.size() == 1 ? SeriesStyle::Dots : SeriesStyle::Curves});
   }
 }
 
@@ -72,7 +78,7 @@ void buildBandwidth(const ResultRefs& results, ChartBuilder& chart) {
   chart.leaveOut(examined - drawn.size(), "with no sweep over message sizes");
   chart.leaveOut(ranked.size() - examined, fmt::format("slower than the {} drawn", drawn.size()));
 
-  const std::string workload = sharedWorkloadTitle(drawn);
+  const std::string workload = groupBy(drawn, modelKey).size() == 1 ? modelTitle(*drawn.front()) : "";
   const std::vector<std::string> traits = traitsOf(drawn);
   const bool oneSystem = std::ranges::count(traits, traits.front()) == std::ssize(traits) && countSystems(drawn) == 1;
   std::vector<std::string> names;
@@ -84,7 +90,7 @@ void buildBandwidth(const ResultRefs& results, ChartBuilder& chart) {
         {workload.empty() ? modelTitle(result) : "", oneSystem && workload.empty() ? "" : where, sweepLabelOf(result)},
         ", ");
     const std::vector<Readings> sweep = plottableSizes(result, chart.source);
-    addSweep(result, sweep, takeUnique(name, names), chart);
+    addSweep(result, sweep, takeUnique(name, names), drawn.size() == 1, chart);
     for (const Readings& size : sweep) sizes.push_back(size.at(reading::messageBytes));
   }
   setMessageTicks(std::ranges::min(sizes), std::ranges::max(sizes), spec.xAxis);
@@ -95,9 +101,7 @@ void buildBandwidth(const ResultRefs& results, ChartBuilder& chart) {
   spec.subtitle = join({oneSystem ? join({systemTitle(*drawn.front()), traits.front()}, ", ") : "",
                         "GB/s; higher is better", spec.valueAxis.scale == Scale::Log ? "Both axes log" : ""},
                        ". ");
-  spec.reading =
-      "Bus bandwidth is as nccl-tests defines it, so that it compares across numbers of ranks. The figure is each "
-      "line's peak.";
+  spec.reading = "Bus bandwidth is as nccl-tests defines it, so that it compares across numbers of ranks.";
 }
 
 }  // namespace pitwall

@@ -74,8 +74,7 @@ struct ChartRequest {
   std::optional<std::size_t> limit;  ///< The most results, series or pairs to draw.
   std::optional<Field> groupBy;
   std::optional<Field> colourBy;
-  std::optional<Field> compare;  ///< What gains are over.
-  std::optional<double> demand;  ///< On storage, in GB/s of each node.
+
   std::set<std::string> hidden;  ///< Series, by name.
   Zoom zoom;
 
@@ -87,6 +86,8 @@ struct ChartRequest {
   std::string title;
   std::string subtitle;
   std::map<std::string, std::string> renames;  ///< Of rows, series and axes.
+  std::optional<Field> compare;                ///< What gains are over.
+  std::optional<double> demand;                ///< On storage, in GB/s of each node.
 
   bool operator==(const ChartRequest&) const = default;
 };

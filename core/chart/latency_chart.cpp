@@ -31,7 +31,7 @@ ChartPoint latencyPoint(const Result& result, const Readings& readings, double r
   point.runs.clear();
   point.x = readings.at(reading::latency);
   point.value = point.data->y = rate;
-  point.valueText = fmt::format("{} at {} ms", formatFigure(rate), formatFigure(point.x));
+  point.valueText = fmt::format("{} at {} ms", formatValue(rate, Metric::throughput("")), formatFigure(point.x));
   point.tooltip += "\n" + point.valueText;
   point.data->range.reset();
   point.data->columns.front().second = csvText(rateUnitOf(result));
@@ -84,9 +84,9 @@ void addBounds(const ResultRefs& drawn, const std::vector<double>& rates, ChartS
   for (const Result* result : drawn) bounds.insert(readingOf(result->readings, reading::latencyBound).value_or(0));
   bounds.erase(0);
   const auto [least, most] = std::ranges::minmax(rates);
-  if (bounds.size() == 1)
-    spec.references.push_back({{{*bounds.begin(), least / 1.3}, {*bounds.begin(), most * 1.3}},
-                               fmt::format("Bound: {:.6g} ms", *bounds.begin())});
+  if (bounds.size() != 1) return;
+  spec.references.push_back({{{*bounds.begin(), least / 1.3}, {*bounds.begin(), most * 1.3}}});
+  spec.reading = join({fmt::format("Dashed line: the bound of {:.6g} ms.", *bounds.begin()), spec.reading}, " ");
 }
 
 }  // namespace

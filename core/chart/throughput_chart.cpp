@@ -105,8 +105,9 @@ void buildThroughput(const ResultRefs& results, ChartBuilder& chart) {
                            compared ? lowercase(fieldTitle(*compared)) : ""},
                           ", by ");
   const bool oneUnit = all([&first](const Result* result) { return result->metric.unit == first.metric.unit; });
-  chart.spec.subtitle =
-      ChartContext(drawn).shared() + ". " + chart.captionOf(oneUnit ? first.metric : Metric::throughput("per second"));
+  chart.spec.subtitle = join({compared ? sharedTraitsOf(drawn) : "", ChartContext(drawn).shared(),
+                              chart.captionOf(oneUnit ? first.metric : Metric::throughput("per second"))},
+                             ". ");
 }
 
 }  // namespace pitwall

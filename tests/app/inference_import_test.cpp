@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "core/analysis/comparability.h"
+#include "core/model/topology.h"
 #include "core/posix/files.h"
 #include "tests/support/import_fixture.h"
 

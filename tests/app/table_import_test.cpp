@@ -59,7 +59,7 @@ TEST_F(TableImport, AMappingIsPreviewedAndRememberedAndNotesStayWithTheirRow) {
   scratch.write("t.txt", "Kiste;Tempo\n=1+1;1.148\n");
   const std::string options = " t.txt --column kiste=system --column Tempo=value --unit img/s --decimal comma";
   EXPECT_THAT(scratch.shell("pitwall import --preview" + options).output,
-              AllOf(HasSubstr("Tempo    value"), HasSubstr("1148.00 images/s")));
+              AllOf(HasSubstr("Tempo    value"), HasSubstr("1,148 images/s")));
   EXPECT_TRUE(loadResults(database).empty());
   run("mv t.txt t.csv; pitwall import t.csv" + options.substr(6) + "; pitwall annotate --id 1 --note mine");
   scratch.write("t.csv", "Kiste;Tempo\nnew;2.000\n=1+1;1.200\n");

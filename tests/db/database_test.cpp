@@ -13,6 +13,7 @@
 #include "app/services/saved_views.h"
 #include "core/posix/files.h"
 #include "db/edit_store.h"
+#include "db/import_store.h"
 #include "db/launch_store.h"
 #include "db/node_store.h"
 #include "tests/support/import_fixture.h"

@@ -2,6 +2,7 @@
 #include <QDoubleSpinBox>
 #include <QTableWidget>
 
+#include "core/model/text.h"
 #include "tests/ui/window_fixture.h"
 
 namespace pitwall::test {

@@ -25,7 +25,8 @@ TEST(Views, EveryOptionSurvivesBeingStored) {
                       Progress::Split,
                       "t",
                       "s",
-                      {{"a=b", "c=>d"}}},
+                      {{"a=b", "c=>d"}},
+ Field::Precision, 2.5},
             .columns = {"value", "system"},
             .sort = {"nodes", true},
             .style = {{640, 480}, ImageTheme::Dark, 3}};

@@ -26,13 +26,17 @@ class SshShell : public Stream {
   }
 
   void write(std::string_view bytes) override {
-    if (ssh_channel_write(channel_.get(), bytes.data(), static_cast<std::uint32_t>(bytes.size())) != std::ssize(bytes))
+    if (ssh_channel_write(channel_.get(), bytes.data(), static_cast<std::uint32_t>(bytes.size())) == std::ssize(bytes))
+      return;
+    // A login shell that refuses may be gone before the first write, and what it said has yet to be read.
+    if (hasRead_ || ssh_is_connected(session_) == 0 || ssh_channel_is_open(channel_.get()) != 0)
       throwLinkLost(session_);
   }
 
   void closeInput() override { ssh_channel_send_eof(channel_.get()); }
 
   bool readInto(std::string& received, std::chrono::seconds patience) override {
+    hasRead_ = true;
     std::vector<char> buffer(1 << 16);
     const auto size = static_cast<std::uint32_t>(buffer.size());
     for (const auto until = std::chrono::steady_clock::now() + patience; std::chrono::steady_clock::now() < until;) {
@@ -55,6 +59,7 @@ class SshShell : public Stream {
   ssh_session session_;
   std::unique_ptr<ssh_channel_struct, decltype(&ssh_channel_free)> channel_;
   std::string errors_;
+  bool hasRead_ = false;
 };
 
 class SshHost : public Host {

@@ -188,11 +188,23 @@ class InferenceRun {
 
   LoadOutcome arrivals(double rate) { return measure(testAt(rate), "at " + roughText(rate) + " queries/s"); }
 
+  /// The queue of a rate far beyond the capacity takes minutes to drain, so such a rate is approached by doubling.
+  /// What fails on the way would fail at the target too.
+  LoadOutcome arrivalsUpTo(double target, double capacity) {
+    if (target > 4 * capacity)
+      log_.event(logkeys::progress, "The model keeps up with about " + roughText(capacity) +
+                                        " queries/s, so lower rates than " + roughText(target) + " are tried first.");
+    for (double rate = 2 * capacity; 2 * rate < target; rate *= 2) {
+      if (LoadOutcome trial = arrivals(rate); !trial.isValid) return trial;
+    }
+    return arrivals(target);
+  }
+
   /// Bisects the rate. Each halving doubles a trial's length, so it gives up below an eighth of the capacity.
   LoadOutcome server() {
     constexpr int trials = 6;
     const double capacity = prepareForArrivals();
-    if (settings_.has("target_qps")) return arrivals(settings_.number("target_qps", 0));
+    if (settings_.has("target_qps")) return arrivalsUpTo(settings_.number("target_qps", 0), capacity);
     std::optional<LoadOutcome> best;
     double passing = 0;
     double failing = 1.1 * capacity;

@@ -1,5 +1,7 @@
 #include "db/import_store.h"
 
+#include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -56,8 +58,16 @@ class SourceWriter {
         source.key, source.importPath, source.stamp, source.round, listColumn(source.logs), source.duplicateOf,
         mapColumn(source.tableOptions));
     if (!update.results) return;
-    // Results whose logs have been cleaned up are no longer the folder's to replace: the database is all that is left.
-    std::erase_if(earlier, [this](ResultId id) { return logsAreGone(id); });
+    // Results whose logs have been cleaned up or damaged are no longer the folder's to replace: the database is all
+    // that is left.
+    std::map<ResultId, std::string> damaged;
+    std::erase_if(earlier, [&](ResultId id) {
+      const std::vector<std::string> files = filesLeftOf(id);
+      if (std::ranges::any_of(files, [&source](const std::string& file) { return isLogOf(source, file); }))
+        return false;
+      if (!files.empty()) damaged[id] = files.front();
+      return true;
+    });
     for (const FullResult& full : *update.results) {
       std::optional<StoredResult> stored = storedByKey(database_, full.result);
       if (stored && stored->sourceKey == source.key && !earlier.contains(stored->id) &&
@@ -72,19 +82,33 @@ class SourceWriter {
                             *earlier.begin()));
       }
       if (stored) earlier.erase(stored->id);
+      if (stored) damaged.erase(stored->id);
       writeOne(source, full, stored);
     }
     for (const ResultId id : earlier) releaseResult(database_, id);
+    for (const auto& [id, file] : damaged) {
+      tally_.diagnostics.push_back({Severity::Warning, file, 0,
+                                    "It no longer gives a result, so the earlier one was kept.",
+                                    "Restore the file, or remove the import and import it again."});
+    }
   }
 
   StoreTally takeTally() { return std::move(tally_); }
 
  private:
-  bool logsAreGone(ResultId id) {
-    for (Statement row = database_.query("SELECT file FROM runs WHERE result_id = ? AND file != ''", id); row.step();) {
-      if (stillExists_(row.next<std::string>())) return false;
-    }
-    return true;
+  std::vector<std::string> filesLeftOf(ResultId id) {
+    std::vector<std::string> files;
+    for (Statement row = database_.query("SELECT file FROM runs WHERE result_id = ? AND file != ''", id); row.step();)
+      files.push_back(row.next<std::string>());
+    files.erase(std::ranges::unique(files).begin(), files.end());
+    std::erase_if(files, [this](const std::string& file) { return !stillExists_(file); });
+    return files;
+  }
+
+  static bool isLogOf(const SourceRecord& source, const std::string& file) {
+    return std::ranges::any_of(source.logs, [&file](const std::string& log) {
+      return file.size() > log.size() && file.ends_with(log) && file[file.size() - log.size() - 1] == '/';
+    });
   }
 
   /// A result with the same runs: one that has moved, whatever it was called, or a copy with the same names and score.

@@ -4,6 +4,7 @@
 #include <ctime>
 #include <iomanip>
 #include <sstream>
+#include <utility>
 
 #include "core/formats/mllog_scanner.h"
 #include "core/model/text.h"
@@ -62,10 +63,18 @@ void addSummaryLine(std::string line, TextMap& facts) {
 LoadGenLog readLoadGenDetail(const ByteSource& source) {
   LoadGenLog log;
   TextMap ofQueries;
+  const auto endTest = [&] {
+    for (const auto& [key, text] : std::exchange(ofQueries, {})) log.facts[key] = text;
+  };
   FileReport unreported("");  // A record that is lost shows as a figure that the summary has to give.
   scanLog(decodedText(source), unreported, [&](const LogRecord& record) {
     std::string key(record.key);
     std::string text = textOf(record.value);
+    if (key == "loadgen_version" && log.facts.contains("effective_scenario") &&
+        log.earlier.size() < limits::runsPerLog) {
+      endTest();
+      log.earlier.push_back(std::exchange(log.facts, {}));
+    }
     if (text.size() > 100 || key.size() > 100 || log.facts.size() > limits::settingsPerRun) return;
     std::erase(text, '\0');
     for (const std::string_view part : {"per_query_latency", "query_latency"}) {
@@ -74,7 +83,7 @@ LoadGenLog readLoadGenDetail(const ByteSource& source) {
     }
     log.facts[key] = printable(text);
   });
-  for (const auto& [key, text] : ofQueries) log.facts[key] = text;
+  endTest();
   return log;
 }
 
@@ -117,7 +126,9 @@ bool isLoadGenDetail(std::string_view file) { return contains(file.substr(file.r
 LoadGenLog readLoadGenLog(const ByteSource& source, const std::string& file) {
   if (isLoadGenDetail(file)) return readLoadGenDetail(source);
   const std::vector<LoadGenLog> logs = readLoadGenSummaries(readAll(decodedText(source), limits::descriptionBytes));
-  return logs.empty() ? LoadGenLog() : logs.back();
+  LoadGenLog last = logs.empty() ? LoadGenLog() : logs.back();
+  for (std::size_t index = 0; index + 1 < logs.size(); ++index) last.earlier.push_back(logs[index].facts);
+  return last;
 }
 
 std::vector<std::pair<std::string, double>> readAccuracyFile(std::string_view text) {

@@ -12,6 +12,7 @@ namespace pitwall {
 /// What LoadGen logged of one test, under the keys of its detailed log, whichever of its two logs said it.
 struct LoadGenLog {
   TextMap facts;
+  std::vector<TextMap> earlier{};  ///< The facts of the tests above it in a file that holds several.
 
   std::string text(const std::string& key) const;
   std::optional<double> number(const std::string& key) const;

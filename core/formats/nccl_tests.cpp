@@ -1,5 +1,7 @@
 #include "core/formats/nccl_tests.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <map>
@@ -40,6 +42,30 @@ NcclTable readNcclJson(const JsonValue& root) {
     }
   }
   return table;
+}
+
+/// A file may hold several reports, one after another.
+std::vector<NcclTable> readNcclJsonReports(std::string_view text) {
+  constexpr std::string_view mark = "\"args\"";
+  std::vector<NcclTable> tables;
+  LenientJsonParser parser;
+  for (std::size_t line = 1; !text.empty() && tables.size() < limits::runsPerLog;) {
+    const std::size_t own = std::min(text.find(mark), text.size());
+    const std::size_t next = text.find(mark, own + 1);
+    const std::size_t begin = next == std::string_view::npos ? next : text.rfind('{', next);
+    const std::string_view one = text.substr(0, begin > own ? begin : std::string_view::npos);
+    tables.emplace_back(readNcclJson(parser.parse(one).value)).test.line = line;
+    line += std::ranges::count(one, '\n');
+    text.remove_prefix(one.size());
+  }
+  return tables;
+}
+
+/// "2.23.4" for NCCL's own code, 22304. Up to 2.8 the code had a digit less.
+std::string dottedVersion(const std::string& library) {
+  const std::int64_t code = asCount(parseNumber(library)).value_or(0);
+  const std::int64_t perMajor = code < 10'000 ? 1000 : 10'000;
+  return code < 1000 ? library : fmt::format("{}.{}.{}", code / perMajor, code % perMajor / 100, code % 100);
 }
 
 double bytesOfElement(const std::string& type) {
@@ -101,6 +127,7 @@ void addTestsOf(const NcclTable& table, const std::string& file, FileReport& rep
     return report.warn(table.test.line, "The test that starts here has no row that can be read.",
                        "See whether it failed, and run it again.");
   CollectiveTest common = table.test;
+  common.library = dottedVersion(common.library);
   settleCollective(common, std::ranges::max(table.rows, {}, &NcclRow::bytes), file, report);
   const std::size_t first = tests.size();
   for (const NcclRow& row : table.rows) {
@@ -130,9 +157,10 @@ std::string collectiveNamedIn(std::string_view name) {
 
 std::vector<CollectiveTest> readNcclTests(std::string_view text, const std::string& file, FileReport& report) {
   std::vector<NcclTable> tables;
-  if (trimmed(text).starts_with('{') && contains(text, "\"bus_bw\"")) {
-    LenientJsonParser parser;
-    tables.push_back(readNcclJson(parser.parse(text).value));
+  const bool namesTheProgram = contains(text, "\"args\"") && contains(text, "_perf\"");
+  if (trimmed(text).starts_with('{') && (contains(text, "\"bus_bw\"") || namesTheProgram) &&
+      !contains(text, "\"fio version\"")) {
+    tables = readNcclJsonReports(text);
   } else if (contains(text, "# nThread")) {
     tables = readNcclText(text, report);
   }

@@ -126,6 +126,14 @@ class NcclTextReader {
 
   void endLine(Printer& printer) {
     const std::string line = std::exchange(printer.pending, {});
+    // A run that was killed leaves its last line open, and the next run starts on it.
+    const std::size_t start =
+        std::min({line.find("# nThread"), line.find("# nccl-tests"), line.find("# Collective test starting")});
+    readLine(printer, line.substr(0, start));
+    if (start != std::string::npos) readLine(printer, line.substr(start));
+  }
+
+  void readLine(Printer& printer, const std::string& line) {
     if (const std::vector<std::string> cells = cellsOfRow(line); !cells.empty()) return addRow(printer, cells);
     if (contains(line, "_perf") && !contains(line, "concluded")) printer.announced = collectiveNamedIn(line);
     const std::size_t hash = line.find("# ");

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <deque>
 
 #include "core/ingest/inference_score.h"
 #include "core/ingest/system_builder.h"
@@ -17,6 +18,7 @@ namespace {
 struct LoadGenTest {
   std::string file;
   LoadGenLog log;
+  std::size_t number = 1;  ///< In its file.
 };
 
 /// The detailed log has the official figures. The summary has what a damaged one lost, and all that old ones lack.
@@ -37,24 +39,40 @@ void mergeLogs(LoadGenTest& test, const std::string& file, const LoadGenLog& oth
 }
 
 std::vector<LoadGenTest> readLoadGenTests(const FileTree& tree, const Source& source, SourceContents& contents) {
-  std::map<std::string, LoadGenTest> byName;
+  std::map<std::string, std::deque<LoadGenTest>> byName;
   for (const std::string& file : source.logs) {
     const auto log = readOrReport(file, contents.diagnostics, [&] { return tree.loadGenLog(file); });
     std::string name(withoutCompressionSuffix(file));
     if (isLoadGenDetail(name)) name.replace(name.rfind("detail"), 6, "summary");
-    mergeLogs(byName[name], file, log.value_or(LoadGenLog()), contents.diagnostics);
-    if (log) contents.logs.push_back(file);
+    std::vector<TextMap> held = log ? log->earlier : std::vector<TextMap>();
+    held.push_back(log ? log->facts : TextMap());
+    // If only one of a pair was added to, the other is of the last test.
+    std::deque<LoadGenTest>& named = byName[name];
+    while (named.size() < held.size()) named.emplace_front();
+    for (std::size_t index = 0; index < held.size(); ++index)
+      mergeLogs(named[named.size() - held.size() + index], file, {held[index]}, contents.diagnostics);
+    if (log && (!source.loose || !log->facts.empty())) contents.logs.push_back(file);
+    if (held.size() > 1 && !source.loose)
+      contents.diagnostics.push_back({Severity::Warning, file, 0,
+                                      fmt::format("The file holds {} tests, of which the worst counts.", held.size()),
+                                      "Keep one test in each run's folder."});
   }
   std::vector<LoadGenTest> tests;
-  for (auto& [name, test] : byName) {
+  for (auto& [name, named] : byName) {
     // An accuracy test's summary has no results, and only its detailed log says what it is.
-    const bool isOfAccuracy = test.log.text("effective_test_mode").starts_with("Accuracy") || test.log.facts.empty();
-    if (!isOfAccuracy || !source.loose) {
-      tests.push_back(std::move(test));
-    } else if (source.named) {
-      contents.diagnostics.push_back({Severity::Error, test.file, 0, "The file holds no result of a performance test.",
-                                      "Import the mlperf_log_summary.txt of one."});
+    const auto isOfAccuracy = [](const LoadGenTest& test) {
+      return test.log.text("effective_test_mode").starts_with("Accuracy") || test.log.facts.empty();
+    };
+    if (!std::ranges::all_of(named, isOfAccuracy)) {
+      std::erase_if(named, isOfAccuracy);
+    } else if (source.loose) {
+      if (source.named)
+        contents.diagnostics.push_back({Severity::Error, named.front().file, 0,
+                                        "The file holds no result of a performance test.",
+                                        "Import the mlperf_log_summary.txt of one."});
+      continue;
     }
+    for (std::size_t number = 0; LoadGenTest& test : named) tests.emplace_back(std::move(test)).number = ++number;
   }
   return tests;
 }
@@ -198,8 +216,9 @@ SourceContents readInferenceSource(const FileTree& tree, const Source& source, c
   for (std::size_t index = 0; index < (source.loose ? all.size() : 1); ++index) {
     const std::vector<LoadGenTest> tests = source.loose ? std::vector{all[index]} : all;
     Diagnostics own;
-    FullResult full =
-        describeTests(tests, source, round, description, source.loose ? leafOf(tests.front().file) : "", own);
+    const std::size_t number = tests.front().number;
+    const std::string key = leafOf(tests.front().file) + (number > 1 ? fmt::format(":{}", number) : "");
+    FullResult full = describeTests(tests, source, round, description, source.loose ? key : "", own);
     full.result.path = source.loose && (source.named || all.size() > 1) ? tests.front().file : source.folder;
     addAccuracy(tree, source, full, own);
     const auto kept = std::ranges::find(full.result.runs, RunRole::Kept, &Run::role);

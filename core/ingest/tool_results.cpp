@@ -69,6 +69,14 @@ class ToolResults {
     result.benchmark = "fio";
     result.scenario = option("rw", "readwrite");
     result.preset = block ? formatBytes(*block) + " blocks" : "";
+    // Under group_reporting, the JSON has the options of only one of the jobs.
+    const auto did = [&test](const char* name) { return readingOf(test.readings, name) > 0; };
+    const std::string& pattern = result.scenario;
+    if (((pattern == "read" || pattern == "randread") && did(reading::writtenBytes)) ||
+        ((pattern == "write" || pattern == "randwrite") && did(reading::readBytes))) {
+      result.scenario = "mixed";
+      result.preset.clear();
+    }
     result.readings = test.readings;
     result.fingerprint = fingerprintOfFigures({test.readings});
     full.detail.settings = test.options;

@@ -26,6 +26,11 @@ std::optional<Topology> Topology::parse(std::string_view text) {
   std::ranges::replace(plain, ';', '\n');
   std::ranges::replace(plain, '\r', '\n');
   std::ranges::replace(plain, '\t', ' ');
+  // As when it was copied from a web page or a mail.
+  for (const std::string_view space : {"\u00A0", "\u2002", "\u2003", "\u2007", "\u2009", "\u202F", "\u3000"}) {
+    for (std::size_t at = 0; (at = plain.find(space, at)) != std::string::npos;)
+      plain.replace(at, space.size(), space.size(), ' ');
+  }
   Topology topology;
   std::size_t width = 0;
   for (const std::string& line : split(plain, '\n')) {

@@ -113,7 +113,8 @@ TEST_F(CommandLine, EditsShowInResultsAndStayText) {
             pitwall annotate --benchmark bert --remove-tag old &&
             pitwall correct --system box --set 'name=<b>x</b>&' --set interconnect=nvlink)");
   const std::string csv = output("pitwall results --tag blog --benchmark bert --format csv");
-  EXPECT_THAT(csv, HasSubstr(",\"a'; --\",blog,'=1+1\n"));
+  EXPECT_THAT(csv, HasSubstr(",\"a'; --\",blog,'=1+1,"));
+  EXPECT_THAT(csv, HasSubstr(",rcp_check,result_id,tags,note,"));
   EXPECT_EQ(rowsOf(csv).at(0).at("corrected"), "name interconnect");
   EXPECT_THAT(output("pitwall show --tag old"),
               AllOf(HasSubstr("NVLink (corrected)"), HasSubstr("not the full MLPerf compliance check")));

@@ -207,10 +207,10 @@ TEST_F(Import, ABadPathIsReportedAndTheRestImports) {
   scratch.write("notes.txt", "no records");
   run("mkdir empty && mkfifo pipe");
   EXPECT_EQ(import({"missing", "notes.txt", "empty", "pipe", "resnet"}).size(), 1);
-  EXPECT_THAT(messages(), AllOf(HasSubstr("missing: error: It cannot be opened"),
-                                HasSubstr("notes.txt: error: The file has no MLPerf log records"),
-                                HasSubstr("empty: error: No MLPerf training runs"),
-                                HasSubstr("pipe: error: This is not a regular file")));
+  EXPECT_THAT(messages(),
+              AllOf(HasSubstr("missing: error: It cannot be opened"),
+                    HasSubstr("notes.txt: error: The file has no MLPerf log records"),
+                    HasSubstr("empty: error: No MLPerf runs"), HasSubstr("pipe: error: This is not a regular file")));
 }
 
 TEST_F(Import, AnUnreadableLogLeavesTheResultIncomplete) {

@@ -97,6 +97,21 @@ TEST_F(InferenceImport, LooseLogsAreScoredAsTheirLoadGenPutIt) {
   EXPECT_EQ(scores, (std::map<std::string, double>{{"ResNet-50 Server", 101.5}, {"ResNet-50 SingleStream", 3.1}}));
 }
 
+TEST_F(InferenceImport, EachTestInAFileCounts) {
+  const auto detail = [](const char* rate) {
+    return record(0, "loadgen_version", "\"4.1\"") + record(0, "effective_scenario", "\"Offline\"") +
+           record(1, "result_validity", "\"VALID\"") + record(1, "result_samples_per_second", rate);
+  };
+  scratch.write("a/resnet50/mlperf_log_summary.txt", serverSummary + streamSummary);
+  scratch.write("b/resnet50/mlperf_log_detail.txt", detail("7") + detail("8"));
+  std::multiset<double> scores;
+  for (const Result& result : import({"a", "b"})) scores.insert(result.value.value_or(0));
+  EXPECT_THAT(scores, testing::ElementsAre(3.1, 7, 8, 101.5)) << messages();
+  writeTest("v2.1", "Server", loadGenSummary("Server", "Scheduled samples per second : 50") + serverSummary);
+  EXPECT_EQ(import({"v2.1"}).back().value, 50);
+  EXPECT_THAT(messages(), HasSubstr("holds 2 tests"));
+}
+
 TEST_F(InferenceImport, ASummaryThatIsCutGivesNoScore) {
   writeTest("v4.1", "SingleStream", streamSummary.substr(0, streamSummary.find("3100000") + 2));
   EXPECT_EQ(importOne("v4.1").value, std::nullopt);

@@ -2,6 +2,8 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "core/model/topology.h"
+#include "db/import_store.h"
 #include "db/result_queries.h"
 #include "tests/support/import_fixture.h"
 
@@ -117,6 +119,112 @@ TEST_F(ToolImport, FioJobsAddUpOnlyWithinTheirGroupInTextAndJson) {
   run("head -c 1500 json.out > cut.json");
   EXPECT_EQ(import({"cut.json"}).size(), 4);
   EXPECT_THAT(messages(), HasSubstr("cut short"));
+}
+
+TEST_F(ToolImport, ARerunThatStartsOnAKilledRunsLastLineIsAnotherResult) {
+  const std::string cut = fourRanks + ncclRow(1, 12) + ncclRow(2, 20);
+  for (const std::size_t lost : {3, 40, 70}) {
+    scratch.write("out.log", cut.substr(0, cut.size() - lost) + fourRanks + ncclRow(4, 30) + ncclFooter);
+    const std::vector<Result> results = import({"out.log"});
+    ASSERT_EQ(results.size(), 2) << lost;
+    EXPECT_EQ(std::tuple(results[0].status, results[1].status, results[1].value),
+              std::tuple(Status::Incomplete, Status::Valid, 45));
+  }
+}
+
+TEST_F(ToolImport, EachOfNcclTestsJsonReportsCountsAndACutOneIsCalledThat) {
+  const auto json = [](int bus) {
+    return R"({"args": ["all_reduce_perf"], "nccl_version": 22304, "results": [{"size": 1024, "count": 256, "type": "float",
+        "in_place": {"alg_bw": 8, "bus_bw": )" +
+           std::to_string(bus) + "}}]}\n";
+  };
+  scratch.write("cut.json", json(4).substr(0, 50));
+  EXPECT_TRUE(import({"cut.json"}).empty());
+  EXPECT_THAT(messages(), HasSubstr("has no row that can be read"));
+  scratch.write("two.json", json(4) + json(5));
+  const std::vector<Result> results = import({"two.json"});
+  ASSERT_EQ(results.size(), 2);
+  EXPECT_EQ(std::pair(results[1].value, results[1].system->described("framework")),
+            std::pair(std::optional(5.0), std::string("NCCL 2.23.4")));
+}
+
+constexpr int fioUnknownEta = 2147483647;
+
+std::string fioJob(int rate, int milliseconds, int eta = 0, const std::string& pattern = "read") {
+  return fmt::format(R"({{"jobname": "a", "groupid": 0, "eta": {}, "elapsed": {}, "job options": {{"rw": "{}"}},
+      "read": {{"bw": 1, "bw_bytes": {}, "iops": {}, "runtime": {}}}}})",
+                     eta, milliseconds / 1000 + 1, pattern, rate, rate / 10, milliseconds);
+}
+
+std::string fioReport(int printedAt, const std::string& jobs) {
+  return fmt::format("{{\n\"fio version\": \"fio-3.33\", \"timestamp_ms\": {}, \"jobs\": [{}]}}\n", printedAt, jobs);
+}
+
+const std::string fioTextHead = "a: (g=0): rw=read, bs=(R) 4096B-4096B, ioengine=psync, iodepth=1\nfio-3.33\n";
+const std::string fioTextInBits =
+    "a: (groupid=0, jobs=1): err= 0: pid=1\n  read: IOPS=100, BW=7.81Kibit/s (8000bit/s)(1000B/1000msec)\n"
+    "a: (groupid=0, jobs=1): err= 0: pid=2\n  read: IOPS=100, BW=7.81Kibit/s (8000bit/s)(4000B/4000msec)\n"
+    "Run status group 0 (all jobs):\n   READ: bw=9.77Kibit/s (10.0kbit/s), io=5000B, run=1000-4000msec\n";
+
+TEST_F(ToolImport, FioJobsOfUnequalLengthAreTakenOverTheLongest) {
+  for (const std::string& text :
+       {fioReport(9000, fioJob(1000, 1000) + "," + fioJob(1000, 4000)), fioTextHead + fioTextInBits}) {
+    scratch.write("out.log", text);
+    const Result result = importOne("out.log");
+    EXPECT_EQ(std::pair(*result.value, result.readings.at(reading::readIops)), std::pair(1250.0, 125.0)) << text;
+  }
+}
+
+TEST_F(ToolImport, FioBlocksPrintedInPowersOfTenAreTheSameBlocks) {
+  scratch.write("out.log", "a: (g=0): rw=read, bs=(R) 65.5kB-65.5kB\n" + fioTextInBits);
+  EXPECT_EQ(importOne("out.log").preset, "64 KiB blocks");
+}
+
+TEST_F(ToolImport, FioJobsThatDifferAreNotNamedAfterOne) {
+  for (const std::string& jobs :
+       {fioJob(10, 1000) + "," + fioJob(10, 1000, 0, "randread"), fioJob(10, 1000, 0, "write")}) {
+    scratch.write("out.json", fioReport(9000, jobs));
+    EXPECT_EQ(importOne("out.json").scenario, "mixed");
+  }
+}
+
+TEST_F(ToolImport, EachRunOfFioInAFileGivesOneResult) {
+  const std::string brief = fioReport(10'000, fioJob(10, 1000, fioUnknownEta));
+  const std::string text = fioTextHead + fioTextInBits;
+  for (const auto& [output, expected] : std::vector<std::pair<std::string, std::multiset<double>>>{
+           {brief + fioReport(11'400, fioJob(20, 1000, fioUnknownEta)) + fioReport(15'000, fioJob(30, 3000)),
+            {10, 20, 30}},
+           {brief + fioReport(10'050, fioJob(20, 1010, fioUnknownEta)), {10, 20}},
+           {brief + fioReport(11'000, fioJob(20, 2000, 1)) + fioReport(12'000, fioJob(30, 3000)) +
+                fioReport(12'100, fioJob(40, 3090)),
+            {40}},
+           {brief + brief.substr(0, 150), {10}},
+           {brief + text, {10, 1250}},
+           {text + brief, {10, 1250}},
+           {fioTextHead + brief + fioTextInBits, {10}}}) {
+    scratch.write("out.log", output);
+    std::multiset<double> found;
+    for (const Result& result : import({"out.log"})) found.insert(*result.value);
+    EXPECT_EQ(found, expected) << output;
+    removeImport(database, scratch.path("out.log").substr(0, scratch.path("out.log").rfind('/')));
+  }
+}
+
+TEST_F(ToolImport, AFileThatIsDamagedSinceKeepsItsResult) {
+  scratch.write("lab/a.json", fioReport(9000, fioJob(10, 1000)));
+  scratch.write("lab/b.json", fioReport(9000, fioJob(20, 1000)));
+  import({"lab"});
+  for (const char* damage : {"truncate -s 90 lab/a.json", "echo oops > lab/a.json"}) {
+    run(damage);
+    EXPECT_EQ(import({"lab"}).size(), 2);
+    EXPECT_THAT(messages(), HasSubstr("a.json: warning: It no longer gives a result"));
+  }
+  scratch.write("lab/a.json", fioReport(9000, fioJob(10, 1000)));
+  EXPECT_EQ(import({"lab"}).size(), 2);
+}
+
+TEST(Topology, IsReadAsAWebPageSpacesIt) {
+  EXPECT_EQ(Topology::parse("\u00A0GPU0 GPU1\nGPU0\u00A0 X\u00A0NV4\nGPU1\u2003NV4\u00A0X\n").value().nvLinkPairs(), 1);
 }
 
 constexpr const char* bridgedPair =

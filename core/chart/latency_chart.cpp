@@ -45,8 +45,11 @@ ChartPoint latencyPoint(const Result& result, const Readings& readings, double r
   return point;
 }
 
-/// Its trials are a line, on which the result itself is the one labelled point.
-void addLatencySeries(const Result& result, const std::string& name, bool isNamedInPlace, ChartBuilder& chart) {
+bool hasFailed(const Readings& trial) { return readingOf(trial, reading::passed) == 0; }
+
+/// The trials that passed are a line from left to right, on which the result itself is the one labelled point.
+void addLatencySeries(const Result& result, const std::string& name, bool isNamedInPlace, bool statesBound,
+                      ChartBuilder& chart) {
   std::vector<Readings> trials = chart.source.whole(result).detail.sweep;
   std::erase_if(trials, [](const Readings& trial) {
     return !(readingOf(trial, reading::latency) > 0 && readingOf(trial, reading::throughput) > 0);
@@ -57,17 +60,22 @@ void addLatencySeries(const Result& result, const std::string& name, bool isName
   own[reading::throughput] = rateOf(result);
   own[reading::passed] = 1;
   trials.push_back(own);
-  std::ranges::stable_sort(trials, {}, [](const Readings& trial) { return readingOf(trial, reading::load); });
+  std::ranges::stable_sort(
+      trials, {}, [](const Readings& trial) { return std::pair(hasFailed(trial), trial.at(reading::latency)); });
+  const SeriesLook failed{"Trials that failed", "", SeriesStyle::Dots, neutralColour};
+  const auto bound = readingOf(result.readings, reading::latencyBound);
   for (const Readings& trial : trials) {
     ChartPoint point = latencyPoint(result, trial, trial.at(reading::throughput), chart);
     point.data->label = name;
     chart.addRatioToBaseline(result, point);
-    point.detailText = join({isNamedInPlace ? name : "", point.detailText}, "\n");
+    point.detailText = join({isNamedInPlace ? name : "",
+                             statesBound && bound > 0 ? fmt::format("bound {:.6g} ms", *bound) : "", point.detailText},
+                            "\n");
     if (trial != own) {
       point.valueText = point.detailText = "";
       if (chart.surroundings.baseline.pinned() != nullptr) point.data->columns.back().second.clear();
     }
-    chart.add(result, std::move(point), isNamedInPlace ? lookOf(result) : look);
+    chart.add(result, std::move(point), hasFailed(trial) ? failed : isNamedInPlace ? lookOf(result) : look);
   }
 }
 
@@ -79,14 +87,17 @@ std::string percentileCaption(const ResultRefs& drawn) {
                               : "Latency in ms";
 }
 
-void addBounds(const ResultRefs& drawn, const std::vector<double>& rates, ChartSpec& spec) {
-  std::set<double> bounds;
-  for (const Result* result : drawn) bounds.insert(readingOf(result->readings, reading::latencyBound).value_or(0));
-  bounds.erase(0);
+/// A line across the chart is a bound for every point on it.
+std::optional<double> boundOfAll(const ResultRefs& drawn) {
+  const auto boundOf = [](const Result* result) { return readingOf(result->readings, reading::latencyBound); };
+  const auto bound = boundOf(drawn.front());
+  return bound > 0 && std::ranges::count(drawn, bound, boundOf) == std::ssize(drawn) ? bound : std::nullopt;
+}
+
+void addBound(double bound, const std::vector<double>& rates, ChartSpec& spec) {
   const auto [least, most] = std::ranges::minmax(rates);
-  if (bounds.size() != 1) return;
-  spec.references.push_back({{{*bounds.begin(), least / 1.3}, {*bounds.begin(), most * 1.3}}});
-  spec.reading = join({fmt::format("Dashed line: the bound of {:.6g} ms.", *bounds.begin()), spec.reading}, " ");
+  spec.references.push_back({{{bound, least / 1.3}, {bound, most * 1.3}}});
+  spec.reading = join({fmt::format("Dashed line: the bound of {:.6g} ms.", bound), spec.reading}, " ");
 }
 
 }  // namespace
@@ -107,6 +118,7 @@ void buildLatency(const ResultRefs& results, ChartBuilder& chart) {
   const bool hasSearches = std::ranges::any_of(
       drawn, [&chart](const Result* result) { return chart.source.whole(*result).detail.sweep.size() > 1; });
   const std::vector<std::string> traits = traitsOf(drawn);
+  const std::optional<double> bound = boundOfAll(drawn);
   std::vector<std::string> names;
   std::vector<double> rates;
   for (std::size_t index = 0; index < drawn.size(); ++index) {
@@ -116,13 +128,13 @@ void buildLatency(const ResultRefs& results, ChartBuilder& chart) {
     const std::string name = join({oneModel ? "" : modelTitle(result), systemTitle(result), traits[index], batch,
                                    context.particular(result), sweepLabelOf(result)},
                                   ", ");
-    addLatencySeries(result, takeUnique(name, names), !hasSearches, chart);
+    addLatencySeries(result, takeUnique(name, names), !hasSearches, !bound, chart);
     rates.push_back(rateOf(result));
     for (const Readings& trial : chart.source.whole(result).detail.sweep)
       rates.push_back(readingOf(trial, reading::throughput).value_or(rateOf(result)));
   }
   std::erase_if(rates, [](double rate) { return rate <= 0; });
-  addBounds(drawn, rates, spec);
+  if (bound) addBound(*bound, rates, spec);
 
   spec.layout = ChartSpec::Layout::Lines;
   spec.showLegend = hasSearches;
@@ -131,9 +143,8 @@ void buildLatency(const ResultRefs& results, ChartBuilder& chart) {
   spec.subtitle = fmt::format("{}. {}; higher and further left is better{}", context.shared(), capitalized(unit),
                               spec.valueAxis.scale == Scale::Log ? ". Both axes log" : "");
   if (hasSearches)
-    spec.reading = join(
-        {"Each point of a line is one trial of a search, and the labelled one is the best that passed.", spec.reading},
-        " ");
+    spec.reading =
+        join({"A line joins the trials of a search that passed, and the labelled one is the best.", spec.reading}, " ");
   if (!std::ranges::all_of(drawn, [](const Result* result) { return scoresARate(*result); })) {
     spec.reading = join({spec.reading, "The throughput of a stream is derived from its queries' times."}, " ");
     chart.derivedFigures = "Ratios, and the throughputs of streams, are derived from the logs";

@@ -4,6 +4,7 @@
 
 #include "core/analysis/comparability.h"
 #include "core/analysis/figures.h"
+#include "core/analysis/gains.h"
 #include "core/rules/benchmarks.h"
 
 namespace pitwall {
@@ -20,6 +21,7 @@ Baseline::Baseline(const ResultIndex& index, ResultId pinned) {
 }
 
 const Result* Baseline::counterpartOf(const Result& result) const {
+  if (!measuresSpeed(result)) return nullptr;
   const auto found =
       std::ranges::find_if(members_, [&](const Result* member) { return workloadKey(*member) == workloadKey(result); });
   if (found != members_.end()) return *found;

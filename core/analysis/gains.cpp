@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <set>
 
 #include "core/analysis/comparability.h"
 #include "core/analysis/figures.h"
 #include "core/analysis/group_by.h"
+#include "core/ingest/file_roles.h"
 #include "core/model/text.h"
 #include "core/rules/names.h"
 
@@ -111,6 +113,23 @@ Gains findGains(const ResultRefs& results, std::optional<Field> compared, const 
   return gainsOver(results, *alike.front());
 }
 
+std::string otherDifferencesIn(const Gains& gains, ResultSource& source) {
+  std::set<std::string> headings;
+  for (const GainGroup& group : gains.groups) {
+    const Result& baseline = *group.members.front();
+    if (!isTableName(baseline.path)) continue;
+    const TextMap& base = source.whole(baseline).detail.settings;
+    for (const Result* member : group.members) {
+      for (const auto& [heading, cell] : source.whole(*member).detail.settings) {
+        if (base.contains(heading) && lowercase(base.at(heading)) != lowercase(cell)) headings.insert(heading);
+      }
+    }
+  }
+  return headings.empty()
+             ? ""
+             : "Results also differ from their baseline in: " + join({headings.begin(), headings.end()}, ", ") + ".";
+}
+
 std::string sharedTraitsOf(const ResultRefs& results) {
   std::vector<std::string> shared;
   for (const Field trait :
@@ -127,13 +146,15 @@ std::vector<std::string> traitsOf(const ResultRefs& results) {
   const bool linksVary = varies(results, Field::Interconnect);
   // A submission's framework is a paragraph, and its system's name says enough.
   const bool frameworksVary = varies(results, Field::Framework);
+  const bool nodesVary = varies(results, Field::Nodes);
   for (const Result* result : results) {
     const System& system = *result->system;
-    texts.push_back(
-        printable(join({hardwareSummary(system), result->precision,
-                        linksVary && system.interconnect != Interconnect::Unknown ? linkLabel(system) : "",
-                        frameworksVary && result->origin == Origin::NonMlperf ? system.described("framework") : ""},
-                       ", ")));
+    texts.push_back(printable(
+        join({hardwareSummary(system),
+              nodesVary && system.nodes && !system.accelerators() ? countOf(*system.nodes, "node") : "",
+              result->precision, linksVary && system.interconnect != Interconnect::Unknown ? linkLabel(system) : "",
+              frameworksVary && result->origin == Origin::NonMlperf ? system.described("framework") : ""},
+             ", ")));
   }
   return texts;
 }

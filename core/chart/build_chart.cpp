@@ -6,6 +6,7 @@
 #include <map>
 
 #include "core/analysis/comparability.h"
+#include "core/analysis/gains.h"
 #include "core/chart/chart_builder.h"
 #include "core/chart/footnote.h"
 #include "core/ingest/file_roles.h"
@@ -22,11 +23,11 @@ struct ChartNeed {
 
 bool hasRate(const Result& result) {
   return (result.suite == Suite::Throughput || result.suite == Suite::Inference) && !result.metric.lowerIsBetter &&
-         result.metric.unit != "streams";
+         result.metric.unit != "streams" && measuresSpeed(result);
 }
 
 bool hasLatency(const Result& result) {
-  return readingOf(result.readings, reading::latency) > 0 &&
+  return readingOf(result.readings, reading::latency) > 0 && measuresSpeed(result) &&
          (result.metric.unit.ends_with("/s") || readingOf(result.readings, reading::throughput) > 0);
 }
 
@@ -44,7 +45,7 @@ ChartNeed needOf(ChartKind kind, const ResultRefs& results) {
     default: break;
   }
   if (takesFocus(kind) && std::ranges::count(results, Suite::Training, &Result::suite) == 0)
-    return {[](R) { return true; }, ""};
+    return {measuresSpeed, "with a figure that is neither a rate nor a time"};
   return {[](R r) { return r.suite == Suite::Training; }, "with no time to train"};
 }
 

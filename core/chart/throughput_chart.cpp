@@ -36,19 +36,29 @@ ResultRefs addThroughputSections(const ResultRefs& results, ChartBuilder& chart)
   const ChartContext context(drawn);
   const std::vector<std::string> traits = traitsOf(drawn);
   if (!chart.colourBy && countSystems(drawn) > paletteSize) chart.colourBy = Field::Accelerator;
+  const bool allTrain = std::ranges::all_of(drawn, [](const Result* result) { return isOfTraining(*result); });
   std::string heading;
   for (std::size_t index = 0; index < drawn.size(); ++index) {
     const Result& result = *drawn[index];
-    const std::string own = join({oneModel ? "" : modelTitle(result) + ", in " + printable(result.metric.unit),
-                                  field ? groupLabel(result, *field) : ""},
-                                 ". ");
+    const std::string own =
+        join({oneModel ? ""
+                       : modelTitle(result) + (isOfTraining(result) && !allTrain ? ", training" : "") + ", in " +
+                             printable(result.metric.unit),
+              field ? groupLabel(result, *field) : ""},
+             ". ");
     if (std::exchange(heading, own) != own) chart.addHeading(own);
     const std::string batch =
         result.globalBatch
             ? fmt::format("{}batch {}", result.suite == Suite::Inference ? "" : "global ", *result.globalBatch)
             : "";
+    std::string ownTraits = traits[index];
+    // The heading says it already.
+    if (const std::string said = field ? ", " + groupLabel(result, *field) : ""; field) {
+      if (const std::size_t at = (ownTraits + ",").find(said + ","); at != std::string::npos)
+        ownTraits.erase(at, said.size());
+    }
     const std::string settings =
-        printable(join({traits[index], batch, context.particular(result), sweepLabelOf(result)}, ", "));
+        printable(join({ownTraits, batch, context.particular(result), sweepLabelOf(result)}, ", "));
     ChartPoint point = chart.pointOf(result);
     point.data->label = join({systemTitle(result), settings}, ", ");
     chart.addRatioToBaseline(result, point);
@@ -80,7 +90,9 @@ ResultRefs addGainGroups(const ResultRefs& results, Field compared, ChartBuilder
   chart.leaveOut(results.size() - gains.unmatched - drawn.size(), fmt::format("after the first {}", drawn.size()));
   if (!chart.colourBy) chart.colourBy = compared;
   chart.spec.reading =
-      fmt::format("Gains in throughput are over {}, in each group.", groupLabel(*drawn.front(), compared));
+      join({fmt::format("Gains in throughput are over {}, in each group.", groupLabel(*drawn.front(), compared)),
+            otherDifferencesIn(gains, chart.source)},
+           " ");
   chart.derivedFigures = "Gains are derived from the scores";
   return drawn;
 }

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <regex>
+#include <set>
 #include <span>
 
 #include "core/formats/csv.h"
@@ -17,11 +19,36 @@ constexpr std::size_t mostTitleRows = 20;
 
 bool holdsNumbers(ColumnRole role) {
   using enum ColumnRole;
-  return role == Value || role == Latency || role == Accelerators || role == Nodes || role == Batch;
+  return role == Value || role == Latency || role == Accelerators || role == AcceleratorsPerNode || role == Nodes ||
+         role == Batch;
 }
 
 bool saysNothing(const std::string& cell) {
   return cell.empty() || cell == "-" || cell == "–" || squashed(cell) == "na";
+}
+
+bool hasANumber(const CsvRow& row) {
+  return std::ranges::any_of(row.fields, [](const std::string& cell) {
+    return parseLocalNumber(cell, DecimalMark::Point) || parseLocalNumber(cell, DecimalMark::Comma);
+  });
+}
+
+bool namesASummary(const std::string& cell) {
+  return contains(" total totals subtotal grandtotal sum average avg mean median geomean geometricmean ",
+                  " " + squashed(cell) + " ");
+}
+
+/// Takes the count out of "8x V100" or "V100 x8". The X of an MI300X or an RTX 4090 is none, and NVL72s are racks.
+Count takeCountFrom(std::string& accelerator) {
+  static const std::regex before(R"((\d{1,5}) ?(?:x|X|\*|×) ?([A-Za-z].*))");
+  static const std::regex after(R"((.*\d)x(\d{1,5})|(.*\S) (?:x|×) ?(\d{1,5}))");
+  std::smatch match;
+  if (accelerator.size() > 100 || containsIgnoringCase(accelerator, "nvl72")) return std::nullopt;
+  const bool leads = std::regex_match(accelerator, match, before);
+  if (!leads && !std::regex_match(accelerator, match, after)) return std::nullopt;
+  const Count count = asCount(parseNumber(leads ? match.str(1) : match.str(2) + match.str(4)));
+  accelerator = leads ? match.str(2) : match.str(1) + match.str(3);
+  return count;
 }
 
 class FigureTableReader {
@@ -33,7 +60,9 @@ class FigureTableReader {
     try {
       if (!csv_.diagnostics.empty()) return {.diagnostics = csv_.diagnostics};
       readHeader();
+      preferAmongRivals();
       requireOneOfEach();
+      stopAtAnotherTable();
       mark_ = options_.decimal == DecimalMark::Automatic ? settleDecimalMark() : options_.decimal;
       for (const CsvRow& row : body_) addRow(row);
       table_.diagnostics = report_.take();
@@ -53,17 +82,29 @@ class FigureTableReader {
     return roleOfHeading(heading);
   }
 
-  /// It is the row with the most known headings, or else the fullest; titles and notes may stand above it.
+  bool isChosen(const std::string& heading) const {
+    return std::ranges::any_of(options_.roles,
+                               [&heading](const auto& given) { return lowercase(given.first) == lowercase(heading); });
+  }
+
+  /// It is the first row that heads figures, or else the one with the most known headings, or else the fullest. Titles
+  /// and notes may stand above it.
   void readHeader() {
     const auto rows = std::span(csv_.rows);
     if (rows.empty()) throw Error("The table is empty.", "Give it a header and a row for each result.");
     const auto head = rows.first(std::min(rows.size(), mostTitleRows));
-    const auto header = std::ranges::max_element(head, {}, [this](const CsvRow& row) {
-      const auto known =
-          std::ranges::count_if(row.fields, [this](auto& cell) { return roleFor(cell) != ColumnRole::Other; });
-      const auto filled = std::ssize(row.fields) - std::ranges::count(row.fields, "");
-      return std::tuple(filled > 1, known, filled);
+    const auto knownIn = [this](const CsvRow& row) {
+      return std::ranges::count_if(row.fields, [this](auto& cell) { return roleFor(cell) != ColumnRole::Other; });
+    };
+    auto header = std::ranges::adjacent_find(head, [&](const CsvRow& row, const CsvRow& below) {
+      return knownIn(row) > 1 && !hasANumber(row) && hasANumber(below);
     });
+    if (header == head.end()) {
+      header = std::ranges::max_element(head, {}, [&](const CsvRow& row) {
+        const auto filled = std::ssize(row.fields) - std::ranges::count(row.fields, "");
+        return std::tuple(filled > 1, knownIn(row), filled);
+      });
+    }
     header_ = &*header;
     line_ = header->line;
     body_ = rows.subspan(header - head.begin() + 1);
@@ -91,12 +132,52 @@ class FigureTableReader {
     return found;
   }
 
+  /// The user's choice goes before a heading's word, and a rate before the time for each item.
+  void preferAmongRivals() {
+    const auto rank = [this](const std::string& heading) {
+      return std::pair(isChosen(heading), !unitOfFigures(heading).value_or(TableUnit()).inverts);
+    };
+    for (std::size_t column = 0; column < table_.roles.size(); ++column) {
+      if (rank(table_.headings[column]) < rank(std::ranges::max(headingsOf(table_.roles[column]), {}, rank)))
+        table_.roles[column] = ColumnRole::Other;
+    }
+  }
+
+  bool repeatsTheHeader(const CsvRow& row) const {
+    return std::ranges::equal(row.fields, header_->fields, {}, lowercase, lowercase);
+  }
+
+  bool headsAnotherTable(const CsvRow& row) const {
+    if (hasANumber(row) || repeatsTheHeader(row)) return false;
+    int headings = 0;
+    for (std::size_t column = 0; column < row.fields.size(); ++column) {
+      const std::string& cell = row.fields[column];
+      const bool isOwn = column < table_.roles.size();
+      if (cell.empty()) continue;
+      if (saysNothing(cell)) return false;
+      // "images/s" and "Server" are what such columns hold.
+      if (isOwn && (table_.roles[column] == ColumnRole::Unit || table_.roles[column] == ColumnRole::Scenario)) continue;
+      headings += isOwn && lowercase(cell) == lowercase(table_.headings[column]) ? 2
+                  : roleFor(cell) != ColumnRole::Other                           ? 1
+                                                                                 : 0;
+    }
+    return headings > 1;
+  }
+
+  void stopAtAnotherTable() {
+    const auto next = std::ranges::find_if(body_, [this](const CsvRow& row) { return headsAnotherTable(row); });
+    if (next == body_.end()) return;
+    report_.warn(next->line, "Another table starts here, with other headings, so the rest was left out.",
+                 "Save it as a file of its own, and import that.");
+    body_ = body_.first(next - body_.begin());
+  }
+
   void requireOneOfEach() const {
     for (const ColumnRole role : table_.roles) {
       if (const auto rivals = headingsOf(role); role != ColumnRole::Other && rivals.size() > 1)
-        throw Error(
-            fmt::format("More than one column could be the {}: {}.", nameOf(role), join(rivals, ", ")),
-            fmt::format("Set all but one to other in the preview, or with --column '{}=other'.", rivals.back()));
+        throw Error(fmt::format("More than one column could be the {}: {}.", nameOf(role), join(rivals, ", ")),
+                    fmt::format("Set all but one to other in the preview, or choose one with --column '{}={}'.",
+                                rivals.back(), nameOf(role)));
     }
     if (headingsOf(ColumnRole::Value).empty() && headingsOf(ColumnRole::Latency).empty())
       throw Error("No column is known to hold the figures, among: " + join(table_.headings, ", ") + ".",
@@ -165,23 +246,69 @@ class FigureTableReader {
   }
 
   void addRow(const CsvRow& cells) {
-    if (cells.fields == header_->fields) return;
+    if (repeatsTheHeader(cells)) return;
     const auto leaveOut = [&](const std::string& why, const char* nextStep) {
       report_.warn(cells.line, why + ", so the row was left out.", nextStep);
     };
+    const bool hasValues = !headingsOf(ColumnRole::Value).empty();
     FigureRow row{cells.line};
     for (std::size_t column = 0; column < cells.fields.size(); ++column) {
       if (saysNothing(cells.fields[column])) continue;
       if (column >= table_.roles.size())
         return leaveOut("There are more cells than headings", "Put quotes around a cell that holds the separator.");
-      if (const std::string fault = addCell(row, column, cells.fields[column]); !fault.empty())
-        return leaveOut(fault, "Correct it.");
+      const std::string fault = addCell(row, column, cells.fields[column]);
+      if (fault.empty()) continue;
+      if (table_.roles[column] != ColumnRole::Latency || !hasValues) return leaveOut(fault, "Correct it.");
+      row.lostItsLatency = true;
+      report_.warn(cells.line, fault + ", so the row has no latency.", "Correct it.");
     }
-    const bool hasValues = !headingsOf(ColumnRole::Value).empty();
     if (!row.numbers.contains(hasValues ? ColumnRole::Value : ColumnRole::Latency))
       return leaveOut("There is no figure", "");
+    const auto first = std::ranges::find_if_not(cells.fields, saysNothing);
+    if (namesASummary(*first) && (table_.roles[first - cells.fields.begin()] != ColumnRole::Other || row.texts.empty()))
+      return leaveOut("\"" + printable(*first) + "\" sums up other rows and is no result", "");
     convertUnits(row);
+    if (!(row.numbers.at(ColumnRole::Value) <= 1e18)) return leaveOut("A time of zero gives no rate", "Correct it.");
+    countAccelerators(row);
+    warnOfBlanks(cells);
     table_.rows.push_back(std::move(row));
+  }
+
+  /// A spreadsheet saves merged cells as one with the text and others with none.
+  void warnOfBlanks(const CsvRow& cells) {
+    using enum ColumnRole;
+    std::vector<std::string> blank;
+    for (std::size_t column = 0; column < std::min(cells.fields.size(), table_.roles.size()); ++column) {
+      const ColumnRole role = table_.roles[column];
+      if (role == Other || role == Value || role == Latency) continue;
+      const bool namesTheRow = role == System || role == Benchmark || role == Accelerator;
+      if (!cells.fields[column].empty()) {
+        filled_.insert(role);
+      } else if (filled_.contains(role) && (namesTheRow || column == blank.size())) {
+        blank.push_back(table_.headings[column]);
+      }
+    }
+    if (!blank.empty())
+      report_.warn(cells.line, "The row is blank under " + join(blank, ", ") + ", which was taken as unknown.",
+                   "If cells were merged, write their text in each row.");
+  }
+
+  /// Leaves the total under Accelerators, wherever the row says it.
+  void countAccelerators(FigureRow& row) {
+    using enum ColumnRole;
+    auto& numbers = row.numbers;
+    const double nodes = numbers.contains(Nodes) ? numbers.at(Nodes) : 1;
+    const Count named = row.texts.contains(Accelerator) ? takeCountFrom(row.texts.at(Accelerator)) : Count();
+    if (named && !numbers.contains(Accelerators) && !numbers.contains(AcceleratorsPerNode)) {
+      numbers[AcceleratorsPerNode] = static_cast<double>(*named);
+      if (nodes > 1)
+        report_.warn(row.line, fmt::format("The count of {} was taken to be that of each node.", *named),
+                     "If it is the total, give it in a column headed GPUs.");
+    }
+    if (!numbers.contains(AcceleratorsPerNode)) return;
+    const double each = numbers.at(AcceleratorsPerNode);
+    const auto [total, isDerived] = numbers.try_emplace(Accelerators, each * nodes);
+    if (!isDerived && each > 0 && asCount(total->second / each)) numbers.try_emplace(Nodes, total->second / each);
   }
 
   void convertUnits(FigureRow& row) const {
@@ -193,7 +320,8 @@ class FigureTableReader {
     }
     const bool hasValue = row.numbers.contains(ColumnRole::Value);
     const TableUnit unit = hasValue ? unitFor(row, headingsOf(ColumnRole::Value).front()) : TableUnit{"ms"};
-    row.numbers[ColumnRole::Value] = row.numbers.at(hasValue ? ColumnRole::Value : ColumnRole::Latency) * unit.scale;
+    const double figure = row.numbers.at(hasValue ? ColumnRole::Value : ColumnRole::Latency);
+    row.numbers[ColumnRole::Value] = unit.inverts ? unit.scale / figure : figure * unit.scale;
     row.unit = unit.name;
   }
 
@@ -204,6 +332,7 @@ class FigureTableReader {
   FigureTable table_;
   const CsvRow* header_ = nullptr;
   std::span<const CsvRow> body_;
+  std::set<ColumnRole> filled_;  ///< In some row so far.
   DecimalMark mark_ = DecimalMark::Point;
   std::size_t line_ = 0;  ///< That an error is about.
 };

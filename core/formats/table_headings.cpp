@@ -23,22 +23,73 @@ bool isAmong(const std::string& word, std::string_view words) {
 
 constexpr std::string_view wordsForSeconds = "s sec secs second seconds";
 
+std::optional<double> secondsIn(const std::string& word) {
+  if (isAmong(word, "ns")) return 1e-9;
+  if (isAmong(word, "us µs μs usec microseconds")) return 1e-6;
+  if (isAmong(word, "ms msec milliseconds")) return 1e-3;
+  if (isAmong(word, wordsForSeconds)) return 1;
+  if (isAmong(word, "min mins minute minutes")) return 60;
+  if (isAmong(word, "h hr hrs hour hours")) return 3600;
+  return isAmong(word, "day days") ? std::optional(86400.0) : std::nullopt;
+}
+
+/// In the plural. Empty unless more of it in a second is known to be faster, which is not so of dollars or joules.
+std::string workCountedBy(const std::string& word) {
+  static const TextMap spellings{{"images", "img imgs image"},
+                                 {"sequences", "seq seqs sequence"},
+                                 {"samples", "sample"},
+                                 {"tokens", "tok toks token"},
+                                 {"queries", "query"},
+                                 {"requests", "req reqs request"},
+                                 {"frames", "frame"},
+                                 {"sentences", "sentence"},
+                                 {"steps", "step it its iter iters iteration iterations batch batches"},
+                                 {"epochs", "epoch"}};
+  for (const auto& [plural, others] : spellings) {
+    if (word == plural || isAmong(word, others)) return plural;
+  }
+  return "";
+}
+
+/// "GB", "GiB" or "Gbit". Only its case tells Gb from GB, so "gb" is neither, and stays as it is.
+std::string amountOfData(const std::string& word, const std::string& text) {
+  if (word.size() < 2 || !contains("kmgt", word.substr(0, 1))) return "";
+  const bool isBinary = word[1] == 'i';
+  const std::string rest = word.substr(isBinary ? 2 : 1);
+  const std::string prefix =
+      std::string(1, word[0] == 'k' && !isBinary ? 'k' : static_cast<char>(word[0] - 'a' + 'A')) +
+      (isBinary ? "i" : "");
+  if (isAmong(rest, "bit bits")) return prefix + "bit";
+  if (isAmong(rest, "byte bytes")) return prefix + "B";
+  if (rest != "b") return "";
+  const std::string written = text.substr(lowercase(text).find(word), word.size());
+  return written == word ? word : prefix + (written.back() == 'B' ? "B" : "bit");
+}
+
+std::optional<TableUnit> unitOfQuotient(const std::string& above, const std::string& below, const std::string& text) {
+  if (const auto seconds = secondsIn(above)) {
+    const std::string work = workCountedBy(below);
+    return work.empty() ? std::nullopt : std::optional(TableUnit{work + "/s", 1 / *seconds, true});
+  }
+  const auto seconds = secondsIn(below);
+  const std::string known = workCountedBy(above) + amountOfData(above, text);
+  if (!seconds || (known.empty() && *seconds != 1)) return std::nullopt;
+  return TableUnit{(known.empty() ? printable(above) : known) + "/s", 1 / *seconds};
+}
+
 }  // namespace
 
 std::optional<TableUnit> unitOfFigures(const std::string& text) {
-  static const TextMap nouns{{"img", "images"},     {"imgs", "images"},    {"image", "images"}, {"seq", "sequences"},
-                             {"seqs", "sequences"}, {"sample", "samples"}, {"tok", "tokens"},   {"token", "tokens"},
-                             {"gb", "GB"},          {"mb", "MB"}};
   std::vector<std::string> words = wordsOfHeading(text);
   const bool isThroughput = words == std::vector<std::string>{"throughput"};
   std::erase_if(words, [](const std::string& word) {
     return isAmong(word, "throughput performance speed training train inference time to in value score bandwidth");
   });
   if (isThroughput) return TableUnit{"samples/s"};
-  if (words.size() == 3 && words[1] == "per" && isAmong(words[2], wordsForSeconds))
-    return TableUnit{printable(nouns.contains(words[0]) ? nouns.at(words[0]) : words[0]) + "/s"};
+  if (words.size() == 3 && words[1] == "per") return unitOfQuotient(words[0], words[2], text);
   if (words.size() != 1) return std::nullopt;
   if (isAmong(words[0], "fps ips qps")) return TableUnit{words[0] == "qps" ? "queries/s" : "images/s"};
+  if (isAmong(words[0], "kbps mbps gbps tbps")) return TableUnit{amountOfData(words[0].substr(0, 2), text) + "/s"};
   if (isAmong(words[0], "min mins minutes")) return TableUnit{"min"};
   if (isAmong(words[0], "h hr hrs hours")) return TableUnit{"min", 60};
   return isAmong(words[0], wordsForSeconds) ? std::optional(TableUnit{"min", 1.0 / 60}) : std::nullopt;
@@ -63,6 +114,7 @@ ColumnRole roleOfHeading(const std::string& heading) {
       {Benchmark, "benchmark model workload"},
       {Accelerator, "accelerator gpu gpumodel gputype device chip"},
       {Accelerators, "accelerators gpus gpucount numgpus ngpus numberofgpus ofgpus chips"},
+      {AcceleratorsPerNode, "acceleratorspernode gpuspernode gpupernode gpusnode gpusperserver chipspernode"},
       {Nodes, "nodes nodecount numberofnodes"},
       {Interconnect, "interconnect link"},
       {Precision, "precision dtype datatype"},
@@ -76,6 +128,15 @@ ColumnRole roleOfHeading(const std::string& heading) {
   }
   if (containsIgnoringCase(heading, "latency")) return Latency;
   return unitOfFigures(heading) ? Value : Other;
+}
+
+bool sizesTheWork(const std::string& heading) {
+  return std::ranges::any_of(wordsOfHeading(heading),
+                             [](const std::string& word) {
+                               return isAmong(word,
+                                              "length len seqlen isl osl context resolution params parameters layers");
+                             }) ||
+         isAmong(squashed(heading), "imagesize inputsize modelsize inputtokens outputtokens prompttokens");
 }
 
 }  // namespace pitwall

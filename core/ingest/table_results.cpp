@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/analysis/gains.h"
 #include "core/ingest/system_builder.h"
 #include "core/model/bus_bandwidth.h"
 #include "core/model/text.h"
@@ -15,6 +16,17 @@ namespace {
 std::string precisionOfCell(const std::string& text) {
   static const TextMap names{{"float32", "fp32"}, {"float16", "fp16"}, {"half", "fp16"}, {"bfloat16", "bf16"}};
   return names.contains(squashed(text)) ? names.at(squashed(text)) : lowercase(text);
+}
+
+/// "sequence length 128". Steps in a second say nothing without what is in one.
+std::string sizeOfWork(const FigureRow& row) {
+  std::vector<std::string> sizes;
+  for (const auto& [heading, cell] : row.others) {
+    if (sizesTheWork(heading)) sizes.push_back(lowercase(heading + " " + cell));
+  }
+  if (row.unit == "steps/s" && row.numbers.contains(ColumnRole::Batch))
+    sizes.push_back(fmt::format("steps of {:.0f}", row.numbers.at(ColumnRole::Batch)));
+  return join(sizes, ", ");
 }
 
 class TableRows {
@@ -32,7 +44,7 @@ class TableRows {
          .submitter = canonicalSubmitter(textOf(row, Submitter)),
          .benchmark = benchmarkTitled(textOf(row, Benchmark)),
          .scenario = canonicalScenario(textOf(row, Scenario)),
-         .dataset = textOf(row, Dataset),
+         .dataset = join({textOf(row, Dataset), sizeOfWork(row)}, ", "),
          .precision = precisionOfCell(textOf(row, Precision)),
          .globalBatch = count(Batch),
          .status = Status::Valid,
@@ -46,7 +58,7 @@ class TableRows {
     classify(row, result);
 
     // By what it says and not by its line, so that notes stay with a row when others are added above it.
-    std::string identity;
+    std::string identity = sizeOfWork(row);
     for (const auto& [role, text] : row.texts) identity += lowercase(text) + "|";
     for (const ColumnRole role : {Accelerators, Nodes, Batch})
       identity += std::to_string(count(role).value_or(-1)) + "|";
@@ -65,12 +77,14 @@ class TableRows {
   static void classify(const FigureRow& row, Result& result) {
     const bool hasLatency = row.numbers.contains(ColumnRole::Latency);
     if (hasLatency) result.readings[reading::latency] = row.numbers.at(ColumnRole::Latency);
-    result.metric = row.unit == "min"  ? Metric::timeToTrain()
-                    : row.unit == "ms" ? Metric::latency()
-                                       : Metric::throughput(row.unit);
-    result.suite = row.unit == "min"                                            ? Suite::Training
-                   : hasLatency || row.unit == "ms" || !result.scenario.empty() ? Suite::Inference
-                                                                                : Suite::Throughput;
+    result.metric = row.unit == "min"                                     ? Metric::timeToTrain()
+                    : row.unit == "ms"                                    ? Metric::latency()
+                    : row.unit.ends_with("/s") && unitOfFigures(row.unit) ? Metric::throughput(row.unit)
+                                                                          : Metric{plainFigure, row.unit, false};
+    result.suite = row.unit == "min" ? Suite::Training
+                   : hasLatency || row.lostItsLatency || row.unit == "ms" || !result.scenario.empty()
+                       ? Suite::Inference
+                       : Suite::Throughput;
     if (row.unit != "GB/s" || !busFactor(result.benchmark, 2)) return;
     result.suite = Suite::Collective;
     result.metric = Metric::busBandwidth();

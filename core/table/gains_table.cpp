@@ -6,10 +6,15 @@
 #include "core/table/table_spec.h"
 
 namespace pitwall {
-TableSpec buildGainsTable(const TableRequest& request, const ResultRefs& results) {
+TableSpec buildGainsTable(const TableRequest& request, const ResultRefs& results, ResultSource& source) {
   constexpr std::size_t defaultGroups = 200;
   ResultRefs scored;
-  std::ranges::copy_if(results, std::back_inserter(scored), [](const Result* result) { return result->value > 0; });
+  std::ranges::copy_if(results, std::back_inserter(scored),
+                       [](const Result* result) { return result->value > 0 && measuresSpeed(*result); });
+  const auto plain = static_cast<std::size_t>(
+      std::ranges::count_if(results, [](const Result* result) { return !measuresSpeed(*result); }));
+  if (scored.empty() && plain > 0)
+    return {.whyEmpty = "These figures are neither rates nor times, so they give no gain in speed. Check their unit."};
   Gains gains = findGains(scored, request.compare, request.baseline.pinned());
   if (gains.groups.empty())
     return {.whyEmpty =
@@ -31,8 +36,12 @@ TableSpec buildGainsTable(const TableRequest& request, const ResultRefs& results
     const std::vector<std::string> traits = traitsOf(members);
     const auto nameOfMember = [&](std::size_t index) {
       const Result& member = *members[index];
-      return gains.compared ? groupLabel(member, *gains.compared)
-                            : join({systemTitle(member), traits[index], roundLabel(member)}, ", ");
+      const bool isNamedByChip = member.system->id == member.system->described("accelerator_model_name") ||
+                                 member.system->id == member.system->accelerator.model;
+      return gains.compared
+                 ? groupLabel(member, *gains.compared)
+                 : join({isNamedByChip ? member.submitter : systemTitle(member), traits[index], roundLabel(member)},
+                        ", ");
     };
     const auto score = [](const Result& result) {
       return Cell(result.value).shownAs(join({formatScore(result), caveatOf(result)}, ", "));
@@ -47,14 +56,15 @@ TableSpec buildGainsTable(const TableRequest& request, const ResultRefs& results
     }
     cited.insert(cited.end(), members.begin(), members.end());
   }
-  if (const std::size_t left = results.size() - scored.size() + gains.unmatched; left > 0)
+  if (plain > 0) spec.leftOut.push_back(countOf(plain, "result") + " with a figure that is neither a rate nor a time");
+  if (const std::size_t left = results.size() - scored.size() - plain + gains.unmatched; left > 0)
     spec.leftOut.push_back(countOf(left, "result") +
                            " with no score or no counterpart, or slower than one just like it");
   if (cut > 0)
     spec.leftOut.push_back(countOf(cut, "result") + " after the first " + countOf(spec.table.rows.size(), "row"));
   spec.notices = brokenRules(cited);
-  spec.footnote =
-      "A gain is in speed: +100% is twice as fast.\n" + footnoteFor(cited, "Gains are derived from the scores");
+  spec.footnote = join({"A gain is in speed: +100% is twice as fast.", otherDifferencesIn(gains, source)}, " ") + "\n" +
+                  footnoteFor(cited, "Gains are derived from the scores");
   return spec;
 }
 

@@ -177,7 +177,7 @@ TableSpec buildTable(const TableRequest& request, const ResultRefs& results, Res
   if (results.empty() && !request.everyAccelerator) return {.whyEmpty = "No result matches. Loosen the filter."};
   TableSpec spec = request.kind == TableKind::Results       ? resultsTable(request, results)
                    : request.kind == TableKind::Differences ? differencesTable(request, results, source)
-                   : request.kind == TableKind::Gains       ? buildGainsTable(request, results)
+                   : request.kind == TableKind::Gains       ? buildGainsTable(request, results, source)
                    : request.kind == TableKind::Testbed
                        ? testbedTable(request, results, source)
                        : buildAcceleratorTable(request.everyAccelerator ? ResultRefs() : results);

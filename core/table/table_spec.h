@@ -47,7 +47,7 @@ struct TableSpec {
 /// The results come in the table's order.
 TableSpec buildTable(const TableRequest& request, const ResultRefs& results, ResultSource& source);
 
-TableSpec buildGainsTable(const TableRequest& request, const ResultRefs& results);
+TableSpec buildGainsTable(const TableRequest& request, const ResultRefs& results, ResultSource& source);
 
 /// The makers' figures for the results' accelerators, or for all known ones if there are no results.
 TableSpec buildAcceleratorTable(const ResultRefs& results);

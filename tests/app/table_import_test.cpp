@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "core/analysis/comparability.h"
+#include "db/import_store.h"
 #include "tests/support/import_fixture.h"
 
 namespace pitwall::test {
@@ -14,12 +15,25 @@ class TableImport : public ImportFixture {
  protected:
   std::string figuresOf(const std::string& table) {
     scratch.write("t.csv", table);
-    std::string text;
+    std::multiset<std::string> rows;
     for (const Result& result : import({"t.csv"})) {
-      text += fmt::format("{} {} {} {} {} {}; ", workloadTitle(result, false), result.system->accelerator.model,
-                          nameOf(result.system->interconnect), result.value.value(), result.metric.unit,
-                          readingOf(result.readings, reading::latency).value_or(0));
+      rows.insert(fmt::format("{} {} {} {} {} {}; ", workloadTitle(result, false), result.system->accelerator.model,
+                              nameOf(result.system->interconnect), result.value.value(), result.metric.unit,
+                              readingOf(result.readings, reading::latency).value_or(0)));
     }
+    return join({rows.begin(), rows.end()}, "");
+  }
+
+  std::vector<Result> resultsOf(const std::string& table) {
+    scratch.write("t.csv", table);
+    removeImport(database, scratch.path("t.csv"));
+    return import({"t.csv"});
+  }
+
+  std::string gains(const std::string& options = "") {
+    std::string text;
+    for (const Row& row : rowsOf(scratch.shell("pitwall table gains --format csv " + options).output))
+      text += fmt::format("{}: {} {:.0f}; ", row.at("group"), row.at("result"), std::stod(row.at("gain_percent")));
     return text;
   }
 };
@@ -83,16 +97,89 @@ TEST_F(TableImport, GainsAreOverTheResultThatDiffersInOneThing) {
       "GPU,Precision,Batch,Images/"
       "s\nP100,fp32,1,100\nP100,fp16,1,120\nP100,fp16,2,150\nV100,fp32,1,125\nV100,fp16,2,300\nT4,int8,1,900\n");
   run("pitwall import t.csv");
-  const auto gains = [this](const std::string& options) {
-    std::string text;
-    for (const Row& row : rowsOf(scratch.shell("pitwall table gains --format csv " + options).output))
-      text += fmt::format("{}: {} {:.0f}; ", row.at("group"), row.at("result"), std::stod(row.at("gain_percent")));
-    return text;
-  };
   EXPECT_EQ(gains(""), "fp32: V100 25; fp16: V100 100; ");
   EXPECT_EQ(gains("--compare precision"), "P100: fp16 50; V100: fp16 140; ");
   EXPECT_EQ(gains("--compare accelerator --baseline 4"), "fp32: P100 -20; fp16: P100 -50; ");
-  EXPECT_THAT(gains("--baseline 1"), HasSubstr("int8 800"));
+  EXPECT_THAT(gains("--baseline 1"), HasSubstr("unknown: T4, int8, PCIe (inferred) 800"));
+}
+
+TEST_F(TableImport, RatesAreBySecondAndBitsAreNoBytes) {
+  for (const auto& [heading, value, unit] :
+       std::vector<std::tuple<std::string, double, std::string>>{{"s/it", 0.25, "steps/s"},
+                                                                 {"ms/step", 250, "steps/s"},
+                                                                 {"Images/min", 4.0 / 60, "images/s"},
+                                                                 {"Tokens per hour", 4.0 / 3600, "tokens/s"},
+                                                                 {"Bandwidth (Gb/s)", 4, "Gbit/s"},
+                                                                 {"Mbps", 4, "Mbit/s"},
+                                                                 {"BANDWIDTH (GB/S)", 4, "GB/s"},
+                                                                 {"GiB/s", 4, "GiB/s"},
+                                                                 {"gb/s", 4, "gb/s"},
+                                                                 {"USD/hour", 0, ""}}) {
+    const std::vector<Result> results = resultsOf("GPU," + heading + "\nV100,4\n");
+    ASSERT_EQ(results.size(), unit.empty() ? 0 : 1) << heading;
+    if (unit.empty()) continue;
+    EXPECT_DOUBLE_EQ(*results[0].value, value) << heading;
+    EXPECT_EQ(results[0].metric, Metric::throughput(unit));
+  }
+  EXPECT_EQ(resultsOf("GPU,ms/step,Images/s\nV100,4,9\n").at(0).value, 9);
+  EXPECT_TRUE(resultsOf("GPU,s/it\nV100,0\n").empty());
+}
+
+TEST_F(TableImport, OnlyRatesAndTimesGiveGains) {
+  resultsOf("Model,GPU,Batch,Value,Unit\nSDXL,V100,1,2,s/it\nSDXL,A100,1,0.5,s/it\nSDXL,T4,8,9,s/it\n");
+  EXPECT_EQ(gains(), "sdxl (steps of 1): A100 300; ");
+  const ResultId first = resultsOf("Model,GPU,Value,Unit\nSDXL,V100,300,W\nSDXL,A100,400,W\n").at(0).id;
+  EXPECT_EQ(gains() + gains(fmt::format("--baseline {}", first)), "");
+  EXPECT_THAT(scratch.shell("pitwall chart throughput -o a.svg").errors, HasSubstr("2 results with no throughput"));
+}
+
+TEST_F(TableImport, ACountIsReadWhereverARowGivesIt) {
+  for (const auto& [table, model, count] : std::vector<std::tuple<std::string, std::string, Count>>{
+           {"GPU,Images/s\n8x V100,1", "V100", 8},
+           {"GPU,Images/s\n4 × A100-SXM4-80GB,1", "A100", 4},
+           {"GPU,Images/s\nV100 x2,1", "V100", 2},
+           {"GPU,Images/s\nMI300X,1", "MI300X", {}},
+           {"GPU,Nodes,GPUs per node,Images/s\nV100,4,8,1", "V100", 32}}) {
+    const auto system = resultsOf(table).at(0).system;
+    EXPECT_EQ(std::pair(system->accelerator.model, system->accelerators()), std::pair(model, count)) << table;
+  }
+  resultsOf("System,GPU,Images/s\nA,8x V100,9000\nB,1x A100,2500\n");
+  EXPECT_THAT(gains(), HasSubstr("8 × V100"));
+  resultsOf("System,GPU,Nodes,Images/s\nA,V100,4,9000\nB,A100,1,2500\n");
+  EXPECT_THAT(gains(), HasSubstr("4 nodes"));
+}
+
+TEST_F(TableImport, GainsAreWithinOneSizeOfWorkAndNameWhatElseDiffers) {
+  resultsOf(
+      "Model,GPU,Sequence "
+      "length,Driver,Sequences/s\nBERT,V100,128,450,400\nBERT,V100,512,450,80\nBERT,A100,512,470,240\n");
+  EXPECT_EQ(gains(), "BERT (sequence length 512): A100 200; ");
+  EXPECT_THAT(scratch.shell("pitwall table gains --format markdown").output, HasSubstr("their baseline in: Driver."));
+}
+
+TEST_F(TableImport, WhatIsNoResultOfThisTableIsLeftOutByName) {
+  const std::string table = "System,Model,Images/s\nA,ResNet-50,1148\n";
+  for (const auto& [rest, cause] : std::map<std::string, std::string>{
+           {"\nSystem,Model,Latency (ms)\nB,ResNet-50,7\n", "t.csv:4: warning: Another table starts here"},
+           {"Model,GPU,Precision,Latency (ms)\nB,V100,7\n", "t.csv:3: warning: Another table starts here"},
+           {"System,Load,Watts\nB,full,7\n", "t.csv:3: warning: Another table starts here"},
+           {"Average,,1148\n", "\"Average\" sums up other rows"},
+           {",TOTAL:,1148\n", "sums up other rows"}}) {
+    EXPECT_EQ(resultsOf(table + rest).size(), 1) << rest;
+    EXPECT_THAT(messages(), HasSubstr(cause));
+  }
+  EXPECT_EQ(resultsOf(table + "SYSTEM,model,images/s\n,,800\n").size(), 2);
+  EXPECT_THAT(messages(), HasSubstr("t.csv:4: warning: The row is blank under System, Model"));
+}
+
+TEST_F(TableImport, ABadLatencyCostsNoThroughputAndAChosenColumnWins) {
+  const Result result = resultsOf("GPU,Images/s,Latency (ms)\nV100,1200,#DIV/0!\n").at(0);
+  EXPECT_EQ(std::tuple(result.value, result.suite, result.readings), std::tuple(1200, Suite::Inference, Readings()));
+  EXPECT_THAT(messages(), HasSubstr("so the row has no latency"));
+  EXPECT_TRUE(
+      resultsOf("GPU,Latency p50 (ms),Latency p99 (ms),Latency target (ms),Images/s\nV100,3,6.5,7,1200\n").empty());
+  run("pitwall import t.csv --column 'Latency p99 (ms)=latency'");
+  EXPECT_EQ(loadResults(database).at(0).readings.at(reading::latency), 6.5);
 }
 
 }  // namespace

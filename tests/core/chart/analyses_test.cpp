@@ -195,5 +195,47 @@ TEST(StandingChart, RanksAmongVerifiedResultsOnTheSameHardwareOnly) {
   EXPECT_THAT(spec.notices, ElementsAre(HasSubstr("round is unknown")));
 }
 
+Result served(const std::string& system, const std::string& scenario, double rate, Readings readings) {
+  Result result = makeResult(system, "resnet", {1});
+  result.suite = Suite::Inference;
+  result.scenario = scenario;
+  result.metric = Metric::throughput("samples/s");
+  result.value = rate;
+  result.readings = std::move(readings);
+  return result;
+}
+
+TEST(LatencyChart, ALineJoinsOnlyTrialsThatPassedAndNeverTurnsBack) {
+  const Result result = served("a", "Server", 30, {{reading::latency, 5}, {reading::load, 30}});
+  ResultSource source({}, [](FullResult& full) {
+    for (const auto [load, latency, passed] : {std::array{10.0, 4.0, 1.0}, {20, 2, 1}, {30, 5, 1}, {40, 90, 0}})
+      full.detail.sweep.push_back(
+          {{reading::load, load}, {reading::throughput, load}, {reading::latency, latency}, {reading::passed, passed}});
+  });
+  const ChartSpec spec = buildChart({.kind = ChartKind::Latency}, {&result}, {.source = &source});
+  ASSERT_EQ(spec.series.size(), 2);
+  EXPECT_THAT(columnOf(spec, "x"), ElementsAre("2", "4", "5", "90"));
+  EXPECT_EQ(std::tuple(spec.series[1].name, spec.series[1].style, spec.series[1].points.size()),
+            std::tuple("Trials that failed", SeriesStyle::Dots, 1));
+}
+
+TEST(LatencyChart, ABoundIsALineOnlyIfItBindsEveryPoint) {
+  const Result server = served("a", "Server", 30, {{reading::latency, 5}, {reading::latencyBound, 15}});
+  const Result stream = served("b", "MultiStream", 20, {{reading::latency, 45}});
+  EXPECT_EQ(buildChart({.kind = ChartKind::Latency}, {&server}, {}).references.size(), 1);
+  const ChartSpec spec = buildChart({.kind = ChartKind::Latency}, {&server, &stream}, {});
+  EXPECT_TRUE(spec.references.empty());
+  EXPECT_THAT(spec.series.at(0).points.at(0).detailText, HasSubstr("bound 15 ms"));
+}
+
+TEST(ThroughputChart, TrainingIsCalledThatBesideInference) {
+  const Result offline = served("a", "Offline", 30, {});
+  Result training = served("a", "", 10, {});
+  training.suite = Suite::Throughput;
+  training.preset = "tiny";
+  EXPECT_THAT(buildChart({.kind = ChartKind::Throughput}, {&training, &offline}, {}).rows,
+              testing::Contains(testing::Field(&ChartRow::label, HasSubstr(", training, in samples/s"))));
+}
+
 }  // namespace
 }  // namespace pitwall::test

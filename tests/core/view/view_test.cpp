@@ -26,7 +26,8 @@ TEST(Views, EveryOptionSurvivesBeingStored) {
                       "t",
                       "s",
                       {{"a=b", "c=>d"}},
- Field::Precision, 2.5},
+                      Field::Precision,
+                      2.5},
             .columns = {"value", "system"},
             .sort = {"nodes", true},
             .style = {{640, 480}, ImageTheme::Dark, 3}};

@@ -48,11 +48,12 @@ TEST(PublishedLogs, EveryScoreAndEnergyFigureIsRightAndEveryResultIsRecognized) 
 }
 
 // A recognized import takes the catalogue's figures, so it is this test that ties them to today's importer.
+// The inference digests are tied to it by their samples' importing as verified.
 TEST(PublishedLogs, TheBundledCatalogueIsWhatTheImporterGivesToday) {
   REQUIRE_OR_SKIP(!sharedFolder().empty(), "../shared");
   const Scratch scratch;
   const ProcessOutcome outcome = scratch.shell(
-      R"(pitwall-make-catalog "$1" --confirmed "$2/expected.csv" --absent "$2/absent.txt" --retrieved "$3" --output . && diff -rq . "$4")",
+      R"(pitwall-make-catalog "$1" --confirmed "$2/expected.csv" --absent "$2/absent.txt" --retrieved "$3" --output . && diff -rq -x inference.json . "$4")",
       {corpusFolder(), sharedFolder() + "/data/training", bundledCatalogAbout().retrieved,
        PITWALL_SOURCE_DIR "/resources/catalog"});
   EXPECT_EQ(outcome.exitCode, 0) << outcome.output << outcome.errors << "See docs/catalog.md to regenerate it.";

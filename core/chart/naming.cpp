@@ -23,6 +23,15 @@ std::string categoryLabel(const Result& result) {
   return result.category == "available" ? "" : capitalized(result.category);
 }
 
+std::string batchOf(const Result& result) {
+  return result.globalBatch ? fmt::format("batch {}", *result.globalBatch) : "";
+}
+
+std::string placeOf(const Result& result) {
+  const std::filesystem::path path(result.path);
+  return printable((path.parent_path().filename() / path.filename()).string());
+}
+
 }  // namespace
 
 ChartContext::ChartContext(const ResultRefs& results)
@@ -63,9 +72,10 @@ std::vector<ResultName> namesOf(const ResultRefs& results, const ChartContext& c
   tellApart([](ResultName& name, const Result& result) {
     name.label = printable(join({result.submitter, result.system->id}, " "));
   });
-  tellApart([](ResultName& name, const Result& result) {
-    name.sublabel = join({name.sublabel, batchAndPlaceOf(result)}, ", ");
-  });
+  tellApart(
+      [](ResultName& name, const Result& result) { name.sublabel = join({name.sublabel, batchOf(result)}, ", "); });
+  tellApart(
+      [](ResultName& name, const Result& result) { name.sublabel = join({name.sublabel, placeOf(result)}, ", "); });
   return names;
 }
 
@@ -75,12 +85,7 @@ std::string sweepLabelOf(const Result& result) {
   return ofSweep ? note.substr(0, note.find('\n')) : "";
 }
 
-std::string batchAndPlaceOf(const Result& result) {
-  const std::filesystem::path path(result.path);
-  return printable(join({result.globalBatch ? fmt::format("batch {}", *result.globalBatch) : "",
-                         (path.parent_path().filename() / path.filename()).string()},
-                        ", "));
-}
+std::string batchAndPlaceOf(const Result& result) { return join({batchOf(result), placeOf(result)}, ", "); }
 
 std::string sharedWorkloadTitle(const ResultRefs& results, const std::string& several) {
   return groupBy(results, workloadKey).size() == 1 ? workloadTitle(*results.front(), false) : several;

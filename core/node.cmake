@@ -9,7 +9,8 @@ pitwall_library(pitwall_model
     "${core}/model/system.cpp" "${core}/model/text.cpp" "${core}/model/topology.cpp")
 
 pitwall_library(pitwall_posix
-  SOURCES "${core}/posix/file_lock.cpp" "${core}/posix/files.cpp" "${core}/posix/network.cpp" "${core}/posix/process.cpp"
+  SOURCES "${core}/posix/file_lock.cpp" "${core}/posix/files.cpp" "${core}/posix/mapped_file.cpp"
+    "${core}/posix/network.cpp" "${core}/posix/process.cpp"
   PUBLIC pitwall_model)
 
 pitwall_library(pitwall_run

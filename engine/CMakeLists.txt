@@ -40,19 +40,27 @@ find_package(JPEG REQUIRED)
 find_package(Threads REQUIRED)
 set(worker_sources
   bandwidth_run.cpp collectives.cpp device.cpp diagnostics.cpp memory.cpp placement.cpp settings.cpp
-  data/corpus.cpp data/fashion_mnist.cpp data/image_folder.cpp data/images.cpp data/jpeg.cpp data/loader.cpp
-  data/masked_text.cpp
   training/batch_search.cpp training/checkpoints.cpp training/optimizer.cpp training/runs.cpp training/session.cpp
   training/trainer.cpp training/weights.cpp
   inference/inference_run.cpp inference/load_test.cpp inference/model_server.cpp inference/replica.cpp
-  models/bert.cpp models/conv_norm.cpp models/norm_relu.cpp models/resnet.cpp
-  workloads/bert_workload.cpp workloads/evaluation.cpp workloads/resnet_workload.cpp workloads/scripted_workload.cpp workloads/workload.cpp)
+  data/clicks.cpp data/coco_annotations.cpp data/corpus.cpp data/dataset.cpp data/fashion_mnist.cpp data/flac.cpp
+  data/image_folder.cpp data/images.cpp data/jpeg.cpp data/loader.cpp data/masked_text.cpp data/npy.cpp data/pixels.cpp
+  data/scenes.cpp data/speech.cpp data/volumes.cpp data/word_pieces.cpp
+  detection/average_precision.cpp detection/boxes.cpp detection/roi_align.cpp detection/sampling.cpp
+  go/board.cpp go/games.cpp go/search.cpp speech/log_mel.cpp speech/transducer_loss.cpp
+  models/bert.cpp models/conv_norm.cpp models/dlrm.cpp models/feature_pyramid.cpp models/go_network.cpp
+  models/norm_relu.cpp models/region_heads.cpp models/region_proposer.cpp models/resnet.cpp models/rnnt.cpp
+  models/sharded_tables.cpp models/ssd.cpp models/unet3d.cpp
+  workloads/bert_workload.cpp workloads/detector.cpp workloads/dlrm_workload.cpp workloads/evaluation.cpp
+  workloads/mask_rcnn_workload.cpp workloads/minigo_workload.cpp workloads/resnet_workload.cpp
+  workloads/rnnt_workload.cpp workloads/scripted_workload.cpp workloads/ssd_workload.cpp workloads/unet_workload.cpp
+  workloads/workload.cpp)
 list(TRANSFORM worker_sources PREPEND worker/)
 pitwall_library(pitwall_worker
   SOURCES ${worker_sources}
   PUBLIC pitwall_run ${TORCH_LIBRARIES}
   PRIVATE JPEG::JPEG Threads::Threads ${CMAKE_DL_LIBS})
-set_target_properties(pitwall_worker PROPERTIES UNITY_BUILD_BATCH_SIZE 17)
+set_target_properties(pitwall_worker PROPERTIES UNITY_BUILD_BATCH_SIZE 18)
 target_compile_options(pitwall_worker PRIVATE -fopenmp-simd)
 
 # ./dev fetches MLCommons' LoadGen, and the source bundle carries it.

@@ -40,7 +40,8 @@ find_package(libssh REQUIRED)
 pitwall_tests(remote-tests
   SOURCES
     app/recipe_test.cpp engine/lab_runs_test.cpp engine/node_check_test.cpp engine/remote_run_test.cpp
-    engine/slurm_test.cpp engine/ssh_login_test.cpp engine/training_test.cpp support/main.cpp
+    engine/slurm_test.cpp engine/ssh_login_test.cpp engine/suite_test.cpp engine/training_test.cpp
+    support/main.cpp
   LIBRARIES pitwall_runs ssh)
 
 pitwall_tests(ui-tests

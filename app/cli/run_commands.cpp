@@ -101,7 +101,10 @@ bool isOverridden(const SweepAxis& axis, const RunArguments& arguments) {
 }
 
 Recipe recipeOf(const RunArguments& arguments, bool isStudy) {
-  Recipe recipe = arguments.workload.ends_with(".toml") ? readRecipe(arguments.workload) : Recipe{{arguments.workload}};
+  const bool isSuite = arguments.workload == "suite";
+  Recipe recipe = arguments.workload.ends_with(".toml") ? readRecipe(arguments.workload)
+                  : isSuite                             ? Recipe()
+                                                        : Recipe{{arguments.workload}};
   try {
     RunSpec& spec = recipe.spec;
     if (arguments.settings.contains("batch")) spec.globalBatch.reset();
@@ -109,6 +112,7 @@ Recipe recipeOf(const RunArguments& arguments, bool isStudy) {
     from_json(arguments.settings, spec);
     makePathsAbsolute(spec);
     std::erase_if(recipe.sweep, [&arguments](const SweepAxis& axis) { return isOverridden(axis, arguments); });
+    if (isSuite) recipe = suiteOf(recipe);
     for (const std::string& word : arguments.words) spec.command = join({spec.command, shellWord(word)}, " ");
     for (const std::string& variable : arguments.variables) {
       if (!contains(variable, "="))
@@ -160,17 +164,19 @@ void addRun(CLI::App& app, Session& session) {
                                  "resnet50 --node gpu1 --node gpu2 --ranks-per-node 8");
   auto arguments = std::make_shared<RunArguments>();
   command
-      ->add_option("workload", arguments->workload,
-                   join(RunChoices::workloads(), ", ") + ", or a recipe's .toml file, which the options then override")
+      ->add_option(
+          "workload", arguments->workload,
+          join(RunChoices::workloads(), ", ") +
+              "; suite, for the eight models in turn; or a recipe's .toml file, which the options then override")
       ->required();
   command->add_option("words", arguments->words, "A command and its arguments, after --");
   addSettings(*command, arguments);
   addEngineSettings(*command, arguments);
   command->add_option("--env", arguments->variables, "NAME=VALUE; may repeat")->allow_extra_args(false);
   command
-      ->add_option(
-          "--sweep", arguments->sweep,
-          "As in nodes=1,2,4; or ranks, precision, batch, global_batch, env.NAME, or an engine's setting. May repeat")
+      ->add_option("--sweep", arguments->sweep,
+                   "As in nodes=1,2,4; or workload, ranks, precision, batch, global_batch, env.NAME, or an engine's "
+                   "setting. May repeat")
       ->allow_extra_args(false);
   const CLI::Option* study =
       addEnumOption(*command, "--scaling-study", arguments->study, "Sweeps over 1, 2, 4, ... and all of the nodes");

@@ -31,6 +31,8 @@ void setAxis(RunSpec& spec, const std::string& name, const std::string& value) {
   } else if (name == "batch" || name == "global_batch") {
     spec.batch = name == "batch" ? count() : Count();
     spec.globalBatch = name == "batch" ? Count() : count();
+  } else if (name == "workload") {
+    spec.workload = value;
   } else if (name == "precision") {
     spec.precision = value;
   } else if (engineSettingNamed(name) != nullptr) {
@@ -38,8 +40,20 @@ void setAxis(RunSpec& spec, const std::string& name, const std::string& value) {
   } else if (name.starts_with(environmentAxis)) {
     spec.environment[name.substr(environmentAxis.size())] = value;
   } else {
-    throw Error("A sweep cannot vary \"" + printable(name) + "\".",
-                "Choose from: nodes, ranks, precision, batch, global_batch, env.NAME, or an engine's setting.");
+    throw Error(
+        "A sweep cannot vary \"" + printable(name) + "\".",
+        "Choose from: workload, nodes, ranks, precision, batch, global_batch, env.NAME, or an engine's setting.");
+  }
+}
+
+/// In a sweep over workloads, a setting goes to those that have it. One that none has stays, to be refused.
+void shareOutSettings(std::vector<Launch>& runs) {
+  for (const EngineSetting& setting : engineSettings()) {
+    const auto hasIt = [&setting](const Launch& run) { return setting.isFor(run.spec.workload); };
+    if (std::ranges::none_of(runs, hasIt)) continue;
+    for (Launch& run : runs) {
+      if (!hasIt(run)) run.spec.settings.erase(std::string(setting.name));
+    }
   }
 }
 
@@ -91,8 +105,11 @@ std::vector<Launch> runsOf(const Recipe& recipe) {
       }
     }
   }
+  shareOutSettings(runs);
   for (Launch& run : runs) {
     validate(run.spec);
+    if (run.spec.kind() != recipe.spec.kind() && run.spec.workload != recipe.spec.workload)
+      throw Error("The sweep's workloads are not all of one kind.", "Sweep over models, or over collectives.");
     // With a label it is a sweep, whose results get a tag and a chart.
     if (run.label.empty() && run.spec.comparesNvLink()) run.label = "NVLink on and off";
   }
@@ -118,10 +135,21 @@ Recipe scalingStudyOf(Recipe recipe, Study study) {
     throw Error("A weak study grows the global batch.", "Give the batch of each rank instead.");
   if (study == Study::Strong && !spec.globalBatch && spec.kind() == RunKind::Training) {
     // About what one node would take alone, and such that every size shares it evenly.
-    const std::int64_t usualBatch = spec.preset == "fashion" ? 128 : spec.workload == "bert" ? 8 : 32;
+    static const std::map<std::string, std::int64_t> batches{
+        {"bert", 8}, {"dlrm", 8192}, {"unet3d", 2}, {"maskrcnn", 4}, {"minigo", 1024}};
+    const std::int64_t usualBatch = spec.preset == "fashion"          ? 128
+                                    : batches.contains(spec.workload) ? batches.at(spec.workload)
+                                                                      : 32;
     const std::int64_t perRank = std::exchange(spec.batch, std::nullopt).value_or(usualBatch);
     spec.globalBatch = (perRank + commonMultiple - 1) / commonMultiple * commonMultiple * perNode;
   }
+  return recipe;
+}
+
+Recipe suiteOf(Recipe recipe) {
+  recipe.sweep.insert(recipe.sweep.begin(), {"workload", RunChoices::models()});
+  // DLRM's whole tables take 96 GB, and these 7.
+  if (recipe.spec.preset == "full") recipe.spec.settings.try_emplace("table_rows", "2000000");
   return recipe;
 }
 

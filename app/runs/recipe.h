@@ -10,7 +10,7 @@ namespace pitwall {
 
 /// One thing that a sweep varies.
 struct SweepAxis {
-  std::string name;  ///< nodes, ranks, precision, batch, global_batch, env.NAME, or an engine's setting
+  std::string name;  ///< workload, nodes, ranks, precision, batch, global_batch, env.NAME, or an engine's setting
   std::vector<std::string> values;
 
   /// From "nodes=1,2,4". A value may stand in double quotes. Throws Error.
@@ -38,6 +38,9 @@ struct EnumNames<Study> {
 
 /// Sweeps over 1, 2, 4, ... and all of the recipe's nodes, with a fixed global or per-rank batch. Throws Error.
 Recipe scalingStudyOf(Recipe recipe, Study study);
+
+/// Sweeps over the eight models of MLPerf Training v1.0.
+Recipe suiteOf(Recipe recipe);
 
 /// Both throw Error, which names the file and the line.
 Recipe readRecipe(const std::string& file);

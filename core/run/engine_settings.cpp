@@ -7,6 +7,10 @@
 
 namespace pitwall {
 
+bool EngineSetting::isFor(const std::string& workload) const {
+  return workloads.empty() || std::ranges::count(split(workloads, ' '), workload) > 0;
+}
+
 const std::vector<EngineSetting>& engineSettings() {
   using enum EngineSetting::Kind;
   constexpr std::string_view training = "training";
@@ -34,13 +38,21 @@ const std::vector<EngineSetting>& engineSettings() {
       {"ramp_steps", Whole, "Over which the learning rate warms up", 0, 1e9},
       {"max_steps", Whole, "At which it has decayed to zero, and a time to train gives up", 1, 1e9},
       {"eval_every", Whole, "Steps between evaluations", 1, 1e9},
-      {"target", Number, "The accuracy at which the clock stops", 0, 1},
+      {"target", Number, "The quality at which the clock stops", 0, 1},
       {"seed", Whole, "Each repeat adds one", 0, 1e9, models},
       {"label_smoothing", Number, "", 0, 1, training, "resnet50"},
       {"freeze_batch_norm", Switch, "Normalizes by the running statistics", 0, 0, training, "resnet50"},
       {"packing", Switch, "Joins up to three sequences in each row", 0, 0, training, "bert"},
       {"sequence_length", Whole, "Tokens in a row", 16, 512, models, "bert"},
-      {"dropout", Number, "", 0, 0.9, training, "bert"},
+      {"dropout", Number, "", 0, 0.9, training, "bert rnnt"},
+      {"table_rows", Whole, "The most that an embedding table has", 1, 4e7, models, "dlrm"},
+      {"image_size", Whole, "A patch's side, or an image's shorter one", 8, 2048, models, "unet3d maskrcnn"},
+      {"backbone", Path, "ResNet weights to start the backbone from", 0, 0, training, "ssd maskrcnn"},
+      {"mask_target", Number, "The mask AP that the target also takes", 0, 1, training, "maskrcnn"},
+      {"opponent", Path, "The weights or checkpoint to win against", 0, 0, training, "minigo"},
+      {"simulations", Whole, "Of the tree search, for each move", 2, 1e5, training, "minigo"},
+      {"games", Whole, "That each rank plays at once, and in an evaluation all together", 2, 65'536, training,
+       "minigo"},
       {"scenario", Choice, "By default Offline, or Server with a latency bound or a rate", 0, 0, inference, "",
        "Offline Server SingleStream MultiStream"},
       {"latency_bound", Number, "In ms, for 99% of queries. Searches for the highest throughput within it", 0.001, 1e6,
@@ -67,9 +79,9 @@ void validateSetting(const RunSpec& spec, const std::string& name, const std::st
   using enum EngineSetting::Kind;
   const EngineSetting* setting = engineSettingNamed(name);
   if (setting == nullptr) throw Error("There is no setting \"" + printable(name) + "\".", "See `pitwall run --help`.");
-  if (const auto workloads = split(setting->workloads, ' ');
-      !workloads.empty() && std::ranges::count(workloads, spec.workload) == 0)
-    throw Error("The setting " + name + " is for " + join(workloads, " and ") + ".", "Leave it out.");
+  if (!setting->isFor(spec.workload))
+    throw Error("The setting " + name + " is for " + join(split(setting->workloads, ' '), " and ") + ".",
+                "Leave it out.");
   if (!contains(setting->scope, nameOf(spec.kind())))
     throw Error(
         "The setting " + name + " is for " + join(split(setting->scope, ' '), " and ") + " runs.",

@@ -20,6 +20,8 @@ struct EngineSetting {
   std::string_view scope = "training";  ///< The kinds of run that it is for, parted by spaces.
   std::string_view workloads;           ///< Empty for all.
   std::string_view choices;             ///< Parted by spaces.
+
+  bool isFor(const std::string& workload) const;
 };
 
 const std::vector<EngineSetting>& engineSettings();

@@ -59,16 +59,19 @@ std::string scenarioOf(const RunSpec& spec) {
   return spec.settings.contains("latency_bound") || spec.settings.contains("target_qps") ? "Server" : "Offline";
 }
 
+const std::vector<std::string>& RunChoices::models() {
+  static const std::vector<std::string> names{"resnet50", "bert", "dlrm",     "unet3d",
+                                              "ssd",      "rnnt", "maskrcnn", "minigo"};
+  return names;
+}
+
 const std::vector<std::string>& RunChoices::workloads() {
-  static const std::vector<std::string> names{"resnet50",
-                                              "bert",
-                                              "all_reduce",
-                                              "all_gather",
-                                              "reduce_scatter",
-                                              "broadcast",
-                                              "alltoall",
-                                              "fio",
-                                              std::string(commandWorkload)};
+  static const std::vector<std::string> names = [] {
+    std::vector<std::string> all = models();
+    all.insert(all.end(), {"all_reduce", "all_gather", "reduce_scatter", "broadcast", "alltoall", "fio",
+                           std::string(commandWorkload)});
+    return all;
+  }();
   return names;
 }
 

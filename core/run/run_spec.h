@@ -67,6 +67,8 @@ struct RunSpec {
 
 /// The choices that the engine has, with the default first.
 struct RunChoices {
+  /// The workloads of MLPerf Training v1.0.
+  static const std::vector<std::string>& models();
   static const std::vector<std::string>& workloads();
   static const std::vector<std::string>& presets(const std::string& workload);
   static const std::vector<std::string>& precisions();

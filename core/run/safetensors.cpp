@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <nlohmann/json.hpp>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <cstring>
@@ -11,6 +10,7 @@
 #include "core/model/text.h"
 #include "core/posix/file_descriptor.h"
 #include "core/posix/files.h"
+#include "core/posix/mapped_file.h"
 
 namespace pitwall {
 namespace {
@@ -56,15 +56,10 @@ void parseTensors(std::string_view bytes, TensorFile& file) {
 }  // namespace
 
 TensorFile readTensorFile(const std::filesystem::path& path) {
-  const FileDescriptor source(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  const off_t size = source.isOpen() ? ::lseek(source.get(), 0, SEEK_END) : -1;
-  // An empty file cannot be mapped, and is refused below.
-  void* start = size < 0 ? MAP_FAILED : ::mmap(nullptr, size + 1, PROT_READ, MAP_PRIVATE, source.get(), 0);
-  if (start == MAP_FAILED)
-    throw Error(path.string() + " cannot be read: " + systemMessage(errno) + ".", "Name a safetensors file.");
-  TensorFile file{.mapping = {start, [size](void* mapped) { ::munmap(mapped, size + 1); }}};
+  const MappedFile source = MappedFile::open(path, "Name a safetensors file.");
+  TensorFile file{.mapping = source.mapping};
   try {
-    parseTensors({static_cast<const char*>(start), static_cast<std::size_t>(size)}, file);
+    parseTensors(source.bytes, file);
   } catch (const std::exception& error) {
     throw Error(path.string() + " is no whole safetensors file: " + printable(error.what()).substr(0, 200) + ".",
                 "Copy or convert it again.");

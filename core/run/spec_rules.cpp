@@ -59,13 +59,21 @@ void validateSettings(const RunSpec& spec) {
     return spec.settings.contains(name) && spec.settings.at(name) != "false";
   };
   const bool timed = spec.timesToTrain();
-  refuse(timed && !has("data") && spec.preset != "fashion", "Synthetic data has no accuracy to train to.",
+  const bool plays = spec.workload == "minigo";
+  refuse(plays && has("data"), "MiniGo makes its own data.", "Leave it out.");
+  refuse(plays && timed && !has("opponent"), "MiniGo's target is a win rate, and the run has no opponent.",
+         "Name its weights or checkpoint as opponent.");
+  refuse(!timed && (has("opponent") || has("simulations") || has("games")), "A throughput run plays no games.",
+         "Set the goal to time-to-train.");
+  refuse(spec.workload == "dlrm" && has("find_batch") && spec.rankTotal() > 1,
+         "The search for a batch takes one rank, which would have all of DLRM's tables.", "Give a batch size.");
+  refuse(timed && !plays && !has("data") && spec.preset != "fashion", "Synthetic data has no accuracy to train to.",
          "Give the data's folder, or try the preset fashion of resnet50.");
   refuse(timed && (spec.steps || spec.warmupSteps), "A time to train runs until its target, not for a number of steps.",
          "Limit it with max_steps.");
   refuse(timed && has("find_batch"), "The search for a batch would touch the data before the clock starts.",
          "Find it in a throughput run.");
-  refuse(!timed && (has("target") || has("eval_every")), "A throughput run does not evaluate.",
+  refuse(!timed && (has("target") || has("mask_target") || has("eval_every")), "A throughput run does not evaluate.",
          "Set the goal to time-to-train.");
   refuse(has("find_batch") && (spec.batch || spec.globalBatch), "The run has a batch size, and is to search for one.",
          "Give one of them.");

@@ -10,6 +10,7 @@
 #include <torch/csrc/distributed/c10d/ProcessGroupNCCL.hpp>
 #endif
 
+#include <numeric>
 #include <thread>
 
 #include "core/model/diagnostic.h"
@@ -127,7 +128,8 @@ auto amongPeers(Action action) {
 
 }  // namespace
 
-Collectives::Collectives(const RankPlacement& place, c10::Device device) : ranks_(place.ranks), device_(device) {
+Collectives::Collectives(const RankPlacement& place, c10::Device device)
+    : rank_(place.rank), ranks_(place.ranks), device_(device) {
   if (ranks_ == 1) return;
   backend_ = device.is_cuda() ? "nccl" : "gloo";
   amongPeers([&] {
@@ -150,6 +152,13 @@ void Collectives::share(const std::vector<at::Tensor>& parameters) {
       parameter.detach().copy_(dense.front());
     }
   });
+  // A 1×1 kernel is the same in either layout, but the Reducer compares strides, and would warn.
+  for (const at::Tensor& parameter : parameters) {
+    if (parameter.dim() < 4 || !parameter.is_contiguous()) continue;
+    parameter.register_hook([strides = parameter.strides().vec()](const at::Tensor& gradient) {
+      return gradient.contiguous().as_strided(gradient.sizes(), strides);
+    });
+  }
   auto buckets = std::get<0>(c10d::compute_bucket_assignment_by_size(parameters, {firstBucketBytes, bucketBytes}));
   std::ranges::reverse(buckets);  // Gradients arrive from the last layer to the first.
   reducer_ = newReducer(parameters, buckets, group_, std::vector<bool>(), bucketBytes, false, true,
@@ -183,6 +192,27 @@ at::Tensor Collectives::sum(const at::Tensor& value) {
   std::vector<at::Tensor> total{value.detach().reshape({-1}).clone()};
   amongPeers([&] { group_->allreduce(total)->wait(); });
   return total.front().view(value.sizes());
+}
+
+at::Tensor Collectives::gather(const at::Tensor& rows) {
+  if (!group_) return rows.cpu();
+  at::Tensor counts = at::zeros({ranks_}, at::kLong);
+  counts[rank_] = rows.size(0);
+  counts = sum(counts.to(device_)).cpu();
+  // Each rank fills its own part, and the sum has them all.
+  const at::Tensor all = at::zeros({counts.sum().item<std::int64_t>(), rows.size(1)}, rows.options().device(device_));
+  all.narrow(0, counts.slice(0, 0, rank_).sum().item<std::int64_t>(), rows.size(0)).copy_(rows);
+  return sum(all).cpu();
+}
+
+at::Tensor Collectives::allToAll(const at::Tensor& rows, std::vector<std::int64_t> sent,
+                                 std::vector<std::int64_t> received) {
+  at::Tensor input = rows.contiguous();
+  std::vector<std::int64_t> shape = rows.sizes().vec();
+  shape.front() = std::reduce(received.begin(), received.end());
+  at::Tensor output = at::empty(shape, rows.options());
+  amongPeers([&] { group_->alltoall_base(output, input, received, sent)->wait(); });
+  return output;
 }
 
 void Collectives::exchange(const std::string& collective, at::Tensor& output, at::Tensor& input) {

@@ -31,7 +31,9 @@ class Collectives {
   Collectives& operator=(const Collectives&) = delete;
   ~Collectives();
 
+  int rank() const { return rank_; }
   int ranks() const { return ranks_; }
+  c10::Device device() const { return device_; }
   /// "gloo", "nccl", or empty.
   const std::string& backend() const { return backend_; }
 
@@ -43,6 +45,10 @@ class Collectives {
   void backward(const at::Tensor& loss, bool isLast);
   /// Over all ranks. On a GPU it is the stream that waits.
   at::Tensor sum(const at::Tensor& value);
+  /// The rows of all ranks' matrices, on the host.
+  at::Tensor gather(const at::Tensor& rows);
+  /// Sends each rank so many of the rows, and returns so many from each.
+  at::Tensor allToAll(const at::Tensor& rows, std::vector<std::int64_t> sent, std::vector<std::int64_t> received);
   /// One of nccl-tests' collectives, on flat tensors. all_reduce and broadcast work in place, on `output`.
   void exchange(const std::string& collective, at::Tensor& output, at::Tensor& input);
   /// Over all ranks, for which it waits.
@@ -52,6 +58,7 @@ class Collectives {
   bool agreeOn(const std::vector<at::Tensor>& parameters);
 
  private:
+  int rank_;
   int ranks_;
   c10::Device device_;
   std::string backend_;

@@ -1,5 +1,8 @@
 #include "engine/worker/diagnostics.h"
 
+#include <iostream>
+
+#include "engine/worker/go/board.h"
 #include "engine/worker/inference/replica.h"
 #include "engine/worker/training/session.h"
 #include "engine/worker/training/weights.h"
@@ -20,12 +23,15 @@ void dumpSteps(const RunSpec& spec, const std::string& outputFile) {
   dump["loss"] = (workload.lossSums(outputs, batch) / batch.at("counts").sum(0)).sum();
   dump["loss"].backward();
   for (const auto& [name, parameter] : parametersOf(workload.model())) dump["gradient." + name] = parameter.grad();
+  workload.stepOwnWeights(at::zeros_like(dump["loss"]));
 
   for (std::int64_t step = 0; step < session.schedule().timedSteps; ++step) {
     session.optimizer().setLearningRate(session.schedule().rateAfter(step));
     session.trainer().learnFrom({batch});
   }
-  for (const auto& [name, parameter] : parametersOf(workload.model())) dump["weight." + name] = parameter;
+  for (const NamedTensors& weights : {parametersOf(workload.model()), workload.ownWeights()}) {
+    for (const auto& [name, weight] : weights) dump["weight." + name] = weight;
+  }
   writeTensors(outputFile, dump);
 }
 
@@ -38,13 +44,33 @@ void dumpInference(const RunSpec& spec, const std::string& outputFile) {
   const at::NoGradGuard noGradients;
   const ComputeDevice::Autocast autocast(replica.device());
   for (const auto& [name, tensor] : replica.workload().forward(batch)) dump["output." + name] = tensor.to(at::kFloat);
+  for (const auto& [name, tensor] : replica.workload().predict(batch)) dump["answer." + name] = tensor;
   writeTensors(outputFile, dump);
 }
 
 void dumpEvaluationData(const RunSpec& spec, const std::string& outputFile) {
   Settings settings(spec);
-  const auto data = newWorkload(settings, at::kCPU, 0)->open(Split::Evaluation);
+  Collectives alone({}, at::kCPU);
+  const auto data = newWorkload(settings, alone, 0)->open(Split::Evaluation);
   writeTensors(outputFile, Loader(*data, {Split::Evaluation, data->rows()}, at::kCPU, 1).next());
+}
+
+void dumpGames(const RunSpec& spec) {
+  for (std::int64_t game = 0; game < spec.steps.value_or(1); ++game) {
+    Dice dice(game);
+    GoBoard board(GoRules::ofPreset(spec.preset));
+    nlohmann::json record;
+    while (!board.isOver()) {
+      std::vector<int> moves = board.legalMoves();
+      record["legal"].push_back(moves);
+      std::erase_if(moves, [&board](int move) { return move == board.pass() || board.isOwnEye(move); });
+      const int move = moves.empty() ? board.pass() : moves[dice.below(std::ssize(moves))];
+      record["moves"].push_back(move);
+      board.play(move);
+    }
+    record["score"] = board.blacksLead();
+    std::cout << record << '\n';
+  }
 }
 
 double timeDataPipeline(const RunSpec& spec) {

@@ -12,10 +12,13 @@ namespace pitwall {
 /// "gradient.*" of the first step, and the "weight.*" after the last.
 void dumpSteps(const RunSpec& spec, const std::string& outputFile);
 
-/// Saves the first "batch.*" of the evaluation data, and the "output.*" of the model as inference runs it.
+/// Saves the first "batch.*" of the evaluation data, and the "output.*" and "answer.*" of the model as inference runs
+/// it.
 void dumpInference(const RunSpec& spec, const std::string& outputFile);
 /// Saves all of the evaluation data as one batch.
 void dumpEvaluationData(const RunSpec& spec, const std::string& outputFile);
+/// Prints random games of Go, one on each line as JSON: the moves, those that were legal before each, and the score.
+void dumpGames(const RunSpec& spec);
 /// Rows a second, of the data pipeline alone.
 double timeDataPipeline(const RunSpec& spec);
 

@@ -35,11 +35,14 @@ bool runDiagnostic(const pitwall::RunSpec& spec, std::vector<std::string> words)
     pitwall::dumpInference(spec, words[1]);
   } else if (words[0] == "--dump-evaluation-data") {
     pitwall::dumpEvaluationData(spec, words[1]);
+  } else if (words[0] == "--dump-games") {
+    pitwall::dumpGames(spec);
   } else if (words[0] == "--time-data") {
     std::cout << pitwall::timeDataPipeline(spec) << '\n';
   } else {
     throw std::runtime_error(
-        "usage: SPEC [--dump-steps FILE | --dump-inference FILE | --dump-evaluation-data FILE | --time-data]");
+        "usage: SPEC [--dump-steps FILE | --dump-inference FILE | --dump-evaluation-data FILE | --dump-games | "
+        "--time-data]");
   }
   return true;
 }

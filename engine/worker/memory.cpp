@@ -4,12 +4,15 @@
 #include <sys/resource.h>
 
 #include <array>
+#include <cmath>
 
+#include "core/model/diagnostic.h"
 #include "core/model/text.h"
 #include "core/posix/files.h"
 
 #ifdef PITWALL_CUDA
 #include <c10/cuda/CUDACachingAllocator.h>
+#include <cuda_runtime_api.h>
 #endif
 
 namespace pitwall {
@@ -46,6 +49,21 @@ void limitHostMemory(int ranksOnNode) {
   limit.rlim_cur =
       std::min(limit.rlim_cur, static_cast<rlim_t>(share + bytesIn("/proc/self/status", "VmData:").value_or(0)));
   ::setrlimit(RLIMIT_DATA, &limit);
+}
+
+void requireMemory(c10::Device device, double bytes, const std::string& whatNeeds, const std::string& nextStep) {
+  double room = std::numeric_limits<double>::infinity();
+  if (rlimit limit{}; device.is_cpu() && ::getrlimit(RLIMIT_DATA, &limit) == 0)
+    room = static_cast<double>(limit.rlim_cur) - bytesIn("/proc/self/status", "VmData:").value_or(0);
+#ifdef PITWALL_CUDA
+  if (cudaDeviceProp gpu{}; device.is_cuda() && cudaGetDeviceProperties(&gpu, device.index()) == cudaSuccess)
+    room = static_cast<double>(gpu.totalGlobalMem);
+#endif
+  const auto gigabytes = [](double count) { return exactText(std::round(count / 1e8) / 10) + " GB"; };
+  if (bytes > room)
+    throw Error(whatNeeds + " " + gigabytes(bytes) + " of memory, and " +
+                    (device.is_cpu() ? "its share of what is free is " : "the GPU has ") + gigabytes(room) + ".",
+                nextStep);
 }
 
 void releaseMemory([[maybe_unused]] c10::Device device) {

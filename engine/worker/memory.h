@@ -3,12 +3,15 @@
 #include <c10/core/Device.h>
 
 #include <exception>
+#include <string>
 
 namespace pitwall {
 
 /// Holds this process to its share of the memory that the machine has free. Otherwise the kernel would grant too much,
 /// and then kill this process, or another, without a word.
 void limitHostMemory(int ranksOnNode);
+/// Throws Error, as "`whatNeeds` 96 GB, and...", if the device cannot have so much more.
+void requireMemory(c10::Device device, double bytes, const std::string& whatNeeds, const std::string& nextStep);
 /// Hands back what the allocators keep for reuse.
 void releaseMemory(c10::Device device);
 bool isOutOfMemory(const std::exception& error);

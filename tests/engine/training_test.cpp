@@ -18,7 +18,9 @@ class AgainstPyTorch : public testing::TestWithParam<std::string> {};
 TEST_P(AgainstPyTorch, Agrees) {
   REQUIRE_OR_SKIP(!oraclePython().empty(), "PITWALL_ORACLE_PYTHON");
   const Lab lab;
-  const ProcessOutcome outcome = lab.run(withOracle + ("PITWALL_WORKER=$worker python -m check_engine " + GetParam()));
+  REQUIRE_OR_SKIP(GetParam() != "suite go_rules" || isInstalled("gnugo") || isInstalled("/usr/games/gnugo"), "gnugo");
+  const std::string check = GetParam().starts_with("suite ") ? GetParam() : "engine " + GetParam();
+  const ProcessOutcome outcome = lab.run(withOracle + ("PITWALL_WORKER=$worker python -m check_" + check));
   EXPECT_EQ(outcome.exitCode, 0) << outcome.output << outcome.errors;
   EXPECT_THAT(outcome.output, Not(HasSubstr("NOT RUN")));
 }
@@ -28,6 +30,12 @@ INSTANTIATE_TEST_SUITE_P(Engine, AgainstPyTorch,
                                          "ranks", "resume", "resume_on_other_ranks", "precisions", "images", "crops",
                                          "inference", "accuracy", "collectives"),
                          [](const auto& one) { return one.param; });
+
+INSTANTIATE_TEST_SUITE_P(Suite, AgainstPyTorch,
+                         testing::Values("suite dlrm", "suite unet3d", "suite ssd", "suite maskrcnn", "suite rnnt",
+                                         "suite flac", "suite minigo", "suite go_rules", "suite suite_ranks",
+                                         "suite suite_precisions"),
+                         [](const auto& one) { return one.param.substr(one.param.find(' ') + 1); });
 
 class Training : public testing::Test {
  protected:

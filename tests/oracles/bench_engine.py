@@ -10,7 +10,7 @@ from pathlib import Path
 import reference
 import torch
 
-from engine import DEVICE, logged, run_ranks, worker
+from engine import DEVICE, logged, run_ranks, trained_weights, worker
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "bench"))
 from harness import report  # noqa: E402
@@ -28,6 +28,15 @@ BERT = STEPS | {
     "preset": "full" if ON_GPU else "base",
     "batch": 16 if ON_GPU else 4,
     "sequence_length": 512 if ON_GPU else 128,
+}
+# On a CPU they are cut down until a step takes seconds.
+SUITE = {
+    "dlrm": {"batch": 8192 if ON_GPU else 2048, "table_rows": 100_000},
+    "unet3d": {"batch": 2} if ON_GPU else {"batch": 1, "image_size": 64},
+    "ssd": {"batch": 32 if ON_GPU else 2},
+    "rnnt": {"batch": 32 if ON_GPU else 2},
+    "maskrcnn": {"batch": 4} if ON_GPU else {"batch": 1, "image_size": 256},
+    "minigo": {"batch": 1024 if ON_GPU else 64},
 }
 # What the engine does for itself: freed memory is kept for the next step.
 TUNED_MALLOC = ["env", "MALLOC_MMAP_MAX_=0", f"MALLOC_TRIM_THRESHOLD_={2**31 - 1}"]
@@ -68,6 +77,15 @@ def bench_training(name, spec):
             report_ratio(f"{name} as a graph / compiled", graphed, theirs(spec, "compiled"))
 
 
+def bench_suite_model(spec):
+    once = spec | {"steps": 1, "warmup_steps": 0, "learning_rate": 0, "precision": "fp32"}
+    worker(once, "--dump-steps", "batch.safetensors")
+    trained_weights(once)
+    report_ratio(
+        f"{spec['workload']} / plain eager", *medians(partial(ours, spec), partial(theirs, spec, "plain")), 1.0
+    )
+
+
 def bench_inference():
     spec = RESNET | {"mode": "infer", "precision": "fp16" if ON_GPU else "fp32", "steps": 50 if ON_GPU else 10}
     served = {name: value for name, value in spec.items() if name != "warmup_steps"} | {"ranks_per_node": 1}
@@ -100,7 +118,7 @@ BENCHMARKS = {
     "inference": bench_inference,
     "jpeg": bench_jpeg,
     "packing": bench_packing,
-}
+} | {name: partial(bench_suite_model, STEPS | {"workload": name} | sizes) for name, sizes in SUITE.items()}
 
 if __name__ == "__main__":
     for benchmark in sys.argv[1:] or BENCHMARKS:

@@ -321,8 +321,8 @@ def check_crops():
     assert (shape_of(ours) - shape_of(theirs)).abs().max() < 0.04, (shape_of(ours), shape_of(theirs))
 
 
-def main():
-    checks = {name[6:]: check for name, check in globals().items() if name.startswith("check_")}
+def run_checks(module):
+    checks = {name[6:]: check for name, check in module.items() if name.startswith("check_")}
     os.environ["PITWALL_WORKER"] = str(Path(os.environ["PITWALL_WORKER"]).resolve())
     torch.backends.cudnn.allow_tf32 = False
     failed = []
@@ -342,4 +342,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    run_checks(globals())

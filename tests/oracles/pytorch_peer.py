@@ -9,6 +9,7 @@ import time
 
 import reference
 import torch
+from suite_models import new_model
 from torch import distributed
 from torch.nn import functional
 
@@ -29,6 +30,19 @@ class MaskedOnly(torch.nn.Module):
         return loss + functional.cross_entropy(is_next, batch["next_labels"][:, 0])
 
 
+def new_suite_training(spec, device):
+    """From the engine's own batch and weights, since a detector's work depends on both."""
+    dump = read_tensors("batch.safetensors")
+    model = new_model(spec).to(device)
+    model.load_state_dict(read_tensors("trained.safetensors"), strict=False)
+    batch = part(dump, "batch.")
+    if spec["workload"] == "rnnt":
+        optimizer = reference.new_optimizer("lamb", model, 1e-4, 1e-3)
+    else:
+        optimizer = torch.optim.SGD(model.parameters(), 1e-5, momentum=0 if spec["workload"] == "dlrm" else 0.9)
+    return model, optimizer, lambda wrapped: wrapped(batch)[1]
+
+
 def new_training(spec, is_tuned, device):
     """The model, its optimizer, and the function that gives the loss."""
     if spec["workload"] == "bert":
@@ -38,6 +52,8 @@ def new_training(spec, is_tuned, device):
         if is_tuned:
             return MaskedOnly(model), optimizer, lambda wrapped: wrapped(batch)
         return model, optimizer, lambda wrapped: reference.bert_loss(wrapped, batch)[1]
+    if spec["workload"] != "resnet50":
+        return new_suite_training(spec, device)
     import torchvision
 
     layout = torch.channels_last if is_tuned else torch.contiguous_format

@@ -42,6 +42,7 @@ NodesPage::NodesPage(RunsClient& client, QWidget* parent)
   add("removeNode", tr("Remove…"), 1, 1, [this] { remove(); });
   buttons->addStretch();
   add("runOnNodes", tr("New run on these…"), 1, SIZE_MAX, [this] { emit runRequested({{.nodes = selectedNames()}}); });
+  add("runSuite", tr("v1.0 suite"), 1, SIZE_MAX, [this] { startSuite(); });
   add("compareNvLink", tr("NVLink on and off"), 1, 1, [this] { compareNvLink(); });
   add("strongStudy", tr("Strong scaling study"), 2, SIZE_MAX, [this] { startStudy(Study::Strong); });
   add("weakStudy", tr("Weak scaling study"), 2, SIZE_MAX, [this] { startStudy(Study::Weak); });
@@ -114,6 +115,11 @@ void NodesPage::startStudy(Study study) {
   if (gpus)
     client_.start(scalingStudyOf(
         {{.batch = gpus > 0 ? 64 : 8, .nodes = selectedNames(), .ranksPerNode = gpus > 1 ? gpus : Count()}}, study));
+}
+
+void NodesPage::startSuite() {
+  if (const Count gpus = gpusOfEachSelected())
+    client_.start(suiteOf({{.nodes = selectedNames(), .ranksPerNode = gpus > 1 ? gpus : Count()}}));
 }
 
 /// All-reduce over all of the node's GPUs. The node itself says so if it has no NVLink.

@@ -30,6 +30,7 @@ class NodesPage : public QWidget {
   /// The fewest. Missing, with a message, if one has not been checked.
   Count gpusOfEachSelected();
   void startStudy(Study study);
+  void startSuite();
   void compareNvLink();
   void showNodes();
   void showCheck(const CheckLine& line);

@@ -15,7 +15,10 @@ RecipesPanel::RecipesPanel(const std::string& folder, QWidget* parent)
   list_->setObjectName("recipes");
   list_->setAccessibleName(tr("Recipes"));
   const auto onChosen = [this](auto request) {
-    return [this, request] { open(list_->currentItem()->data(Qt::UserRole).toString(), request); };
+    return [this, request] {
+      const QString file = list_->currentItem()->data(Qt::UserRole).toString();
+      file.isEmpty() ? (this->*request)(suiteOf({})) : open(file, request);
+    };
   };
   QAction* run = newAction(this, "runRecipe", tr("Run"), {}, onChosen(&RecipesPanel::startRequested));
   QAction* edit = newAction(this, "editRecipe", tr("Edit…"), {}, onChosen(&RecipesPanel::editRequested));
@@ -27,7 +30,7 @@ RecipesPanel::RecipesPanel(const std::string& folder, QWidget* parent)
   QLabel* hint = plainLabel(tr("Save a run's settings from New run, and they are one click away here."));
   const auto update = [this, run, edit, hint] {
     for (QAction* action : {run, edit}) action->setEnabled(list_->currentItem() != nullptr);
-    hint->setVisible(list_->count() == 0);
+    hint->setVisible(list_->count() <= 1);
   };
   connect(list_, &QListWidget::currentItemChanged, this, update, Qt::QueuedConnection);
   connect(&watcher_, &QFileSystemWatcher::directoryChanged, this, &RecipesPanel::reload);
@@ -56,6 +59,9 @@ void RecipesPanel::reload() {
     item->setData(Qt::UserRole, file.filePath());
     if (list_->count() == 1 || item->text() == current) list_->setCurrentItem(item);
   }
+  auto* suite = new QListWidgetItem(tr("v1.0 suite"), list_);
+  suite->setToolTip(tr("The eight models of MLPerf Training v1.0 in turn, on this machine. Edit it to choose nodes."));
+  if (list_->currentItem() == nullptr) list_->setCurrentItem(suite);
 }
 
 void RecipesPanel::open(const QString& file, void (RecipesPanel::*request)(const Recipe&)) {

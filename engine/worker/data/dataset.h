@@ -61,6 +61,13 @@ class Dataset {
   virtual bool isResident() const { return false; }
 };
 
+/// As at::zeros, which would start a team of threads.
+at::Tensor zeroed(at::IntArrayRef shape, const at::TensorOptions& options);
+
+/// Its folders or its files, in order, without hidden ones such as those that macOS leaves. Throws Error.
+std::vector<std::filesystem::path> entriesOf(const std::filesystem::path& folder, bool folders,
+                                             const std::string& expectedLayout);
+
 /// Where a row of a batch's tensor starts.
 template <typename Value>
 Value* rowOf(const Batch& batch, const std::string& name, std::int64_t row) {

@@ -1,31 +1,19 @@
 #include <ATen/ATen.h>
 
 #include <cmath>
-#include <cstring>
 
 #include "core/model/diagnostic.h"
 #include "core/model/text.h"
 #include "core/posix/files.h"
 #include "engine/worker/data/images.h"
 #include "engine/worker/data/jpeg.h"
+#include "engine/worker/data/pixels.h"
 
 namespace pitwall {
 namespace {
 
-/// In order, without hidden ones such as those that macOS leaves.
-std::vector<std::filesystem::path> entriesOf(const std::filesystem::path& folder, bool folders) {
-  std::vector<std::filesystem::path> entries;
-  std::error_code problem;
-  for (const auto& entry : std::filesystem::directory_iterator(folder, problem)) {
-    if (entry.is_directory() == folders && !entry.path().filename().string().starts_with('.'))
-      entries.push_back(entry.path());
-  }
-  if (problem)
-    throw Error(folder.string() + " cannot be read: " + problem.message() + ".",
-                "The data is expected in train/CLASS/*.jpg and, for a time to train, val/CLASS/*.jpg.");
-  std::ranges::sort(entries);
-  return entries;
-}
+constexpr const char* imageLayout =
+    "The data is expected in train/CLASS/*.jpg and, for a time to train, val/CLASS/*.jpg.";
 
 /// Szegedy et al. (2015): 8% to 100% of the area, with sides between 3:4 and 4:3.
 ImageRegion randomCrop(const ImageRegion& whole, Dice& dice) {
@@ -42,30 +30,6 @@ ImageRegion randomCrop(const ImageRegion& whole, Dice& dice) {
   return {(whole.width - width) / 2, (whole.height - height) / 2, width, height};
 }
 
-/// By hand, as a tensor's copy would start a team of threads.
-void copyPixels(const at::Tensor& image, bool mirrored, std::uint8_t* target) {
-  const std::int64_t width = image.size(1);
-  const std::int64_t step = image.stride(1);
-  for (std::int64_t line = 0; line < image.size(0); ++line, target += 3 * width) {
-    const auto* source = static_cast<const std::uint8_t*>(image.data_ptr()) + line * image.stride(0);
-    if (step == 3 && !mirrored) {
-      std::memcpy(target, source, 3 * width);
-      continue;
-    }
-    for (std::int64_t x = 0; x < width; ++x)
-      std::memcpy(target + 3 * (mirrored ? width - 1 - x : x), source + step * x, 3);
-  }
-}
-
-/// Bilinear with antialiasing, as Pillow does it.
-at::Tensor resized(const at::Tensor& image, std::int64_t height, std::int64_t width) {
-  const at::Tensor dense = at::empty({1, image.size(0), image.size(1), 3}, at::kByte);
-  copyPixels(image, false, static_cast<std::uint8_t*>(dense.data_ptr()));
-  return at::_upsample_bilinear2d_aa(dense.permute({0, 3, 1, 2}), {height, width}, false)[0]
-      .permute({1, 2, 0})
-      .contiguous();
-}
-
 class ImageFolder : public ImageSet {
  public:
   ImageFolder(const std::filesystem::path& root, Split split, const ImageFormat& shape)
@@ -73,16 +37,16 @@ class ImageFolder : public ImageSet {
     const bool isOneSplit = !is_directory(root / "train") && !is_directory(root / "val");
     const std::filesystem::path folder = isOneSplit ? root : root / (split == Split::Training ? "train" : "val");
     const std::filesystem::path training = is_directory(root / "train") ? root / "train" : folder;
-    const std::vector<std::filesystem::path> classes = entriesOf(training, true);
+    const std::vector<std::filesystem::path> classes = entriesOf(training, true, imageLayout);
     if (std::ssize(classes) > shape.classes)
       throw Error(training.string() + " has " + std::to_string(classes.size()) + " classes, and the preset " +
                       std::to_string(shape.classes) + ".",
                   "Choose another preset, or fewer classes.");
-    for (const std::filesystem::path& own : entriesOf(folder, true)) {
+    for (const std::filesystem::path& own : entriesOf(folder, true, imageLayout)) {
       const auto known = std::ranges::lower_bound(classes, training / own.filename());
       if (known == classes.end() || known->filename() != own.filename())
         throw Error(own.string() + " is no class of " + training.string() + ".", "Give both the same folders.");
-      for (const std::filesystem::path& file : entriesOf(own, false)) {
+      for (const std::filesystem::path& file : entriesOf(own, false, imageLayout)) {
         if (const std::string ending = lowercase(file.extension().string()); ending == ".jpg" || ending == ".jpeg")
           images_.emplace_back(file, known - classes.begin());
       }
@@ -100,7 +64,7 @@ class ImageFolder : public ImageSet {
     if (!bytes) throw BadSample(file + ": It cannot be opened.");
     try {
       const at::Tensor image = split_ == Split::Training ? forTraining(*bytes, dice) : forEvaluation(*bytes);
-      copyPixels(image, split_ == Split::Training && dice.below(2) == 1, pixels);
+      copyPixels(image, split_ == Split::Training && dice.below(2) == 1, pixels, format().size);
     } catch (const BadSample& bad) {
       throw BadSample(file + ": " + bad.what());
     }

@@ -2,8 +2,6 @@
 
 #include <ATen/ATen.h>
 
-#include <cstring>
-
 namespace pitwall {
 namespace {
 
@@ -25,9 +23,7 @@ class SyntheticImages : public ImageSet {
 }  // namespace
 
 Batch ImageSet::emptyBatch(std::int64_t rows, const at::TensorOptions& options) const {
-  const at::Tensor images = at::empty({rows, format_.size, format_.size, format_.channels}, options.dtype(at::kByte));
-  std::memset(images.data_ptr(), 0, images.nbytes());  // at::zeros would start a team of threads.
-  return {{"images", images},
+  return {{"images", zeroed({rows, format_.size, format_.size, format_.channels}, options.dtype(at::kByte))},
           {"labels", at::full({rows}, noLabel, options.dtype(at::kLong))},
           {"counts", at::zeros({rows, 1}, options)}};
 }

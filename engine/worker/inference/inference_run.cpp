@@ -38,7 +38,7 @@ class InferenceRun {
     server_.onReplicas(1, [this](Replica& replica) { openData(replica); });
     if (scenario_ == "Server" || settings_.has("latency_bound")) {
       // MLPerf's bounds, which no CPU of a few cores meets.
-      boundMs_ = settings_.number("latency_bound", (spec.workload == "resnet50" ? 15 : 130) * (isGpu_ ? 1 : 100));
+      boundMs_ = settings_.number("latency_bound", facts_.latencyBoundMs * (isGpu_ ? 1 : 100));
     }
     const std::string preset =
         join({settings_.has("model") ? "" : spec.preset, join(facts_.variant, ", "),
@@ -221,11 +221,10 @@ class InferenceRun {
   /// With the very model that was timed.
   double accuracy() {
     log_.event(logkeys::progress, "Evaluating on " + countOf(data_->rows(), "sample") + ".");
-    double quality = 0;
+    Quality quality;
     server_.onReplicas(1, [&](Replica& replica) {
-      Collectives alone({}, replica.device().device());
       Loader loader(*data_, {Split::Evaluation, batch_}, replica.device().device(), loaderThreads_);
-      quality = qualityOf(replica.workload(), replica.device(), alone, loader, (data_->rows() - 1) / batch_ + 1);
+      quality = replica.evaluate(loader, (data_->rows() - 1) / batch_ + 1);
       if (const std::size_t skipped = loader.skipped().size(); skipped > 0)
         log_.event(std::string(logkeys::notice) + "skipped",
                    countOf(skipped, "sample") + " could not be read, and count as misses.");
@@ -233,8 +232,9 @@ class InferenceRun {
     if (!settings_.has("weights") && !settings_.has("model"))
       log_.event(std::string(logkeys::notice) + "untrained",
                  "No weights were given, so the accuracy is that of random ones.");
-    log_.event(logkeys::progress, "Accuracy " + roughText(quality) + ".");
-    return quality;
+    log_.event(logkeys::progress, "It has " + describeQuality(facts_, quality) + ".");
+    // MLPerf Inference states a word error rate as an accuracy too.
+    return facts_.lowerIsBetter ? 1 - quality.front() : quality.front();
   }
 
   Settings settings_;

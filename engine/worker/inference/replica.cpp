@@ -4,29 +4,38 @@
 
 #include "engine/worker/models/conv_norm.h"
 #include "engine/worker/training/checkpoints.h"
+#include "engine/worker/workloads/evaluation.h"
 
 namespace pitwall {
-Replica::Replica(const RunSpec& spec, int gpu) : settings_(spec), device_(spec.precision, gpu, false) {
+Replica::Replica(const RunSpec& spec, int gpu)
+    : settings_(spec), device_(spec.precision, gpu, false), alone_({}, device_.device()) {
   device_.takeOwnStream();
   {
     static std::mutex oneGenerator;  // All replicas must draw the same weights.
     const std::scoped_lock lock(oneGenerator);
-    workload_ = newWorkload(settings_, device_.device(), settings_.whole("seed", 1));
+    workload_ = newWorkload(settings_, alone_, settings_.whole("seed", 1));
   }
   if (settings_.has("model")) {
     workload_ = newScriptedWorkload(settings_, std::move(workload_), device_);
     return;
   }
   torch::nn::Module& model = workload_->model();
-  if (settings_.has("weights")) loadWeights(model, settings_.path("weights"));
+  if (settings_.has("weights")) loadWeights(workload_->weights(), settings_.path("weights"));
   workload_->setTraining(false);
   for (const auto& module : model.modules(false)) {
     if (auto* layer = module->as<ConvNorm>()) layer->fold(device_.computeType());
   }
-  // Once, where autocast would do it for every batch. Norms keep their gains in fp32.
-  for (at::Tensor& parameter : model.parameters()) {
-    if (parameter.dim() > 1) parameter.set_data(parameter.detach().to(device_.computeType()));
+  // Once, where autocast would do it for every batch. Norms keep their gains in fp32, and an LSTM its one buffer.
+  for (const auto& module : model.modules(false)) {
+    for (at::Tensor& parameter : module->parameters(false)) {
+      if (parameter.dim() > 1 && module->as<torch::nn::LSTM>() == nullptr)
+        parameter.set_data(parameter.detach().to(device_.computeType()));
+    }
   }
+}
+
+Quality Replica::evaluate(Loader& loader, std::int64_t batches) {
+  return qualityOf(*workload_, device_, alone_, loader, batches);
 }
 
 void Replica::answer(const Batch& samples, std::span<const std::size_t> rows) {

@@ -14,12 +14,15 @@ class Replica {
   Settings& settings() { return settings_; }
   const ComputeDevice& device() const { return device_; }
 
+  /// Over so many of the loader's batches.
+  Quality evaluate(Loader& loader, std::int64_t batches);
   /// Takes these rows from host memory, and returns once their answers are back there.
   void answer(const Batch& samples, std::span<const std::size_t> rows);
 
  private:
   Settings settings_;
   ComputeDevice device_;
+  Collectives alone_;
   std::unique_ptr<Workload> workload_;
 };
 

@@ -17,20 +17,36 @@ torch::Tensor callOneDnn(const char* name, const char* overload, std::vector<c10
 }  // namespace
 
 torch::Tensor ConvNormImpl::forward(const torch::Tensor& input) {
-  return foldedWeight_.defined() ? runFolded(input, {}, false) : norm_(convolution_(input));
+  if (foldedWeight_.defined()) return runFolded(input, {}, false);
+  return isFrozen_ ? runFrozen(input) : norm_(convolution_(input));
 }
 
 torch::Tensor ConvNormImpl::rectified(const torch::Tensor& input, const torch::Tensor& shortcut) {
-  return foldedWeight_.defined() ? runFolded(input, shortcut, true)
-                                 : normAddRelu(*norm_, convolution_(input), shortcut);
+  if (foldedWeight_.defined()) return runFolded(input, shortcut, true);
+  if (!isFrozen_) return normAddRelu(*norm_, convolution_(input), shortcut);
+  return (shortcut.defined() ? runFrozen(input).add_(shortcut) : runFrozen(input)).relu_();
+}
+
+void ConvNormImpl::freezeNorm() {
+  isFrozen_ = true;
+  for (torch::Tensor& parameter : norm_->parameters()) parameter.requires_grad_(false);
+}
+
+std::pair<torch::Tensor, torch::Tensor> ConvNormImpl::folded() const {
+  const torch::Tensor gain = norm_->weight / (norm_->running_var + norm_->options.eps()).sqrt();
+  return {convolution_->weight * gain.view({-1, 1, 1, 1}), norm_->bias - norm_->running_mean * gain};
+}
+
+torch::Tensor ConvNormImpl::runFrozen(const torch::Tensor& input) const {
+  const auto [weight, bias] = folded();
+  return torch::conv2d(input, weight, bias, convolution_->options.stride(), weight.size(2) / 2);
 }
 
 void ConvNormImpl::fold(torch::Dtype type) {
   const torch::NoGradGuard noGradients;
-  const torch::Tensor gain = norm_->weight / (norm_->running_var + norm_->options.eps()).sqrt();
-  foldedWeight_ =
-      (convolution_->weight * gain.view({-1, 1, 1, 1})).to(type).contiguous(torch::MemoryFormat::ChannelsLast);
-  foldedBias_ = (norm_->bias - norm_->running_mean * gain).to(type);
+  const auto [weight, bias] = folded();
+  foldedWeight_ = weight.to(type).contiguous(torch::MemoryFormat::ChannelsLast);
+  foldedBias_ = bias.to(type);
 }
 
 torch::Tensor ConvNormImpl::runFolded(const torch::Tensor& input, const torch::Tensor& shortcut, bool rectifies) {

@@ -20,14 +20,20 @@ class ConvNormImpl : public torch::nn::Module {
   /// With the shortcut added, if there is one, and then ReLU. Once folded, it may overwrite the shortcut.
   torch::Tensor rectified(const torch::Tensor& input, const torch::Tensor& shortcut = {});
 
+  /// For good: the norm keeps its statistics, gain and bias, and training folds them into the weights in each pass.
+  void freezeNorm();
   /// For inference: moves the norm's statistics into the convolution's weights.
   void fold(torch::Dtype type);
 
  private:
+  /// The weight and the bias.
+  std::pair<torch::Tensor, torch::Tensor> folded() const;
+  torch::Tensor runFrozen(const torch::Tensor& input) const;
   torch::Tensor runFolded(const torch::Tensor& input, const torch::Tensor& shortcut, bool rectifies);
 
   torch::nn::Conv2d convolution_;
   torch::nn::BatchNorm2d norm_;
+  bool isFrozen_ = false;
   torch::Tensor foldedWeight_;
   torch::Tensor foldedBias_;
 };

@@ -20,6 +20,27 @@ torch::Tensor BottleneckImpl::forward(const torch::Tensor& input) {
   return widen_->rectified(x, downsample_ ? downsample_(input) : input);
 }
 
+BasicBlockImpl::BasicBlockImpl(std::int64_t inputs, std::int64_t width, std::int64_t stride)
+    : first_(addConvNorm(*this, "conv1", "bn1", {inputs, width, 3, stride})),
+      second_(addConvNorm(*this, "conv2", "bn2", {width, width, 3})) {
+  if (stride != 1 || inputs != width)
+    downsample_ = addConvNorm(*this, "downsample.0", "downsample.1", {inputs, width, 1, stride});
+}
+
+torch::Tensor BasicBlockImpl::forward(const torch::Tensor& input) {
+  const torch::Tensor x = first_->rectified(input);
+  return second_->rectified(x, downsample_ ? downsample_(input) : input);
+}
+
+torch::Tensor normalizedPhotos(const torch::Tensor& images) {
+  constexpr std::array means{0.485F, 0.456F, 0.406F};
+  constexpr std::array deviations{0.229F, 0.224F, 0.225F};
+  const torch::Tensor x = images.to(torch::kFloat);
+  for (int channel = 0; channel < 3; ++channel)
+    x.select(3, channel).sub_(255 * means[channel]).div_(255 * deviations[channel]);
+  return x.permute({0, 3, 1, 2});
+}
+
 ResNetImpl::ResNetImpl(const ResNetShape& shape)
     : stem_(addConvNorm(*this, "conv1", "bn1",
                         shape.imageSize < 64 ? ConvShape{shape.channels, shape.width, 3}
@@ -29,18 +50,25 @@ ResNetImpl::ResNetImpl(const ResNetShape& shape)
     const std::int64_t width = shape.width << stage;
     torch::nn::Sequential blocks;
     for (int block = 0; block < shape.blocksPerStage[stage]; ++block) {
-      blocks->push_back(Bottleneck(channels, width, stage > 0 && block == 0 ? 2 : 1));
-      channels = width * BottleneckImpl::expansion;
+      const std::int64_t stride = block == 0 ? shape.strides[stage] : 1;
+      if (shape.hasBottlenecks) {
+        blocks->push_back(Bottleneck(std::exchange(channels, width * BottleneckImpl::expansion), width, stride));
+      } else {
+        blocks->push_back(BasicBlock(std::exchange(channels, width), width, stride));
+      }
     }
     stages_.emplace_back(register_module("layer" + std::to_string(stage + 1), blocks));
   }
-  fc_ = register_module("fc", torch::nn::Linear(channels, shape.classes));
+  if (shape.classes > 0) fc_ = register_module("fc", torch::nn::Linear(channels, shape.classes));
 }
 
-torch::Tensor ResNetImpl::forward(const torch::Tensor& images) {
+torch::Tensor ResNetImpl::forward(const torch::Tensor& images) { return fc_(features(images).back().mean({2, 3})); }
+
+std::vector<torch::Tensor> ResNetImpl::features(const torch::Tensor& images) {
   torch::Tensor x = torch::max_pool2d(stem_->rectified(images), 3, 2, 1);
-  for (torch::nn::Sequential& stage : stages_) x = stage->forward(x);
-  return fc_(x.mean({2, 3}));
+  std::vector<torch::Tensor> outputs;
+  for (torch::nn::Sequential& stage : stages_) outputs.push_back(x = stage->forward(x));
+  return outputs;
 }
 
 }  // namespace pitwall

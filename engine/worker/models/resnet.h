@@ -11,9 +11,11 @@ namespace pitwall {
 struct ResNetShape {
   std::array<int, 4> blocksPerStage{3, 4, 6, 3};
   std::int64_t width = 64;
-  std::int64_t classes = 1000;
+  std::int64_t classes = 1000;  ///< With none it is a backbone.
   std::int64_t imageSize = 224;
   std::int64_t channels = 3;
+  bool hasBottlenecks = true;
+  std::array<int, 4> strides{1, 2, 2, 2};
 
   /// "full" is ResNet-50. "tiny" has the same layers, fewer and narrower, to try things out in a second.
   /// "fashion" is for small grey images, and starts with a 3×3 convolution that does not stride.
@@ -34,11 +36,28 @@ class BottleneckImpl : public torch::nn::Module {
 };
 TORCH_MODULE(Bottleneck);
 
+/// The block of the shallower networks: two 3×3 convolutions.
+class BasicBlockImpl : public torch::nn::Module {
+ public:
+  BasicBlockImpl(std::int64_t inputs, std::int64_t width, std::int64_t stride);
+  torch::Tensor forward(const torch::Tensor& input);
+
+ private:
+  ConvNorm first_, second_;
+  ConvNorm downsample_{nullptr};
+};
+TORCH_MODULE(BasicBlock);
+
+/// Bytes of shape [rows, height, width, 3] as floats in channels-last, by ImageNet's mean and deviation.
+torch::Tensor normalizedPhotos(const torch::Tensor& images);
+
 /// Its parameters have torchvision's names, so that weights can be exchanged.
 class ResNetImpl : public torch::nn::Module {
  public:
   explicit ResNetImpl(const ResNetShape& shape);
   torch::Tensor forward(const torch::Tensor& images);
+  /// Each stage's output.
+  std::vector<torch::Tensor> features(const torch::Tensor& images);
 
  private:
   ConvNorm stem_;

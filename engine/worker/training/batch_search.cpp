@@ -8,13 +8,13 @@
 namespace pitwall {
 
 std::int64_t largestPass(Settings& settings, const ComputeDevice& device, bool amongRanks) {
-  const auto workload = newWorkload(settings, device.device(), 0);
-  const auto dataset = workload->open(Split::Training);
   Collectives alone({}, device.device());
+  const auto workload = newWorkload(settings, alone, 0);
+  const auto dataset = workload->open(Split::Training);
   Optimizer optimizer(parametersOf(workload->model()),
                       {settings.choice("optimizer", workload->facts().optimizer), 0, 1, device.scalesLoss()});
   std::vector<at::Tensor> buckets;
-  for (const at::Tensor& parameter : workload->model().parameters()) {
+  for (const at::Tensor& parameter : parameterListOf(workload->model())) {
     if (amongRanks) buckets.push_back(at::zeros_like(parameter));
   }
   const std::int64_t passes = settings.whole("accumulate", 1);

@@ -39,9 +39,7 @@ NamedTensors shareOf(const NamedTensors& tensors, int rank, int ranks) {
   for (const auto& [name, tensor] : largestFirst) {
     const auto lightest = std::ranges::min_element(loads);
     *lightest += tensor.nbytes();
-    if (lightest - loads.begin() == rank)
-      share[name] =
-          tensor.detach().to(at::Device(at::kCPU), tensor.scalar_type(), false, true, at::MemoryFormat::Contiguous);
+    if (lightest - loads.begin() == rank) share[name] = tensor;
   }
   return share;
 }
@@ -66,8 +64,8 @@ Checkpoint readCheckpoint(const std::filesystem::path& folder, bool toResume) {
               "Check the folder, and that it has the files of all nodes.");
 }
 
-void loadWeights(torch::nn::Module& model, const std::filesystem::path& file) {
-  loadInto(weightsOf(model), is_directory(file) ? readCheckpoint(file, false).tensors : readTensors(file), file);
+void loadWeights(const NamedTensors& targets, const std::filesystem::path& file) {
+  loadInto(targets, is_directory(file) ? readCheckpoint(file, false).tensors : readTensors(file), file);
 }
 
 CheckpointWriter::CheckpointWriter(std::filesystem::path folder, std::int64_t run, int rank, int ranks)
@@ -80,9 +78,13 @@ CheckpointWriter::CheckpointWriter(std::filesystem::path folder, std::int64_t ru
   if (problem) throw Error(folder_.string() + " cannot be made: " + problem.message() + ".", "Name another folder.");
 }
 
-void CheckpointWriter::save(const NamedTensors& tensors, Progress progress, bool isFull) {
+void CheckpointWriter::save(const NamedTensors& common, const NamedTensors& own, Progress progress, bool isFull) {
   wait();
-  writing_ = std::async(std::launch::async, [this, progress, isFull, share = shareOf(tensors, rank_, ranks_)] {
+  NamedTensors share = shareOf(common, rank_, ranks_);
+  share.insert(own.begin(), own.end());
+  for (auto& [name, tensor] : share)
+    tensor = tensor.detach().to(at::Device(at::kCPU), tensor.scalar_type(), false, true, at::MemoryFormat::Contiguous);
+  writing_ = std::async(std::launch::async, [this, progress, isFull, share = std::move(share)] {
     const std::filesystem::path checkpoint = folder_ / (prefix_ + std::to_string(progress.steps));
     create_directories(checkpoint);
     writeTensors(checkpoint / shareName(rank_), share,

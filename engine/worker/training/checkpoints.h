@@ -1,7 +1,5 @@
 #pragma once
 
-#include <torch/nn/module.h>
-
 #include <future>
 
 #include "engine/worker/data/dataset.h"
@@ -25,7 +23,7 @@ struct Checkpoint {
 Checkpoint readCheckpoint(const std::filesystem::path& folder, bool toResume);
 
 /// From a safetensors file, or from a checkpoint's folder.
-void loadWeights(torch::nn::Module& model, const std::filesystem::path& file);
+void loadWeights(const NamedTensors& targets, const std::filesystem::path& file);
 
 /// Writes one rank's share in the background.
 class CheckpointWriter {
@@ -33,8 +31,9 @@ class CheckpointWriter {
   /// `run` is the same on all ranks, and greater for a later run.
   CheckpointWriter(std::filesystem::path folder, std::int64_t run, int rank, int ranks);
 
-  /// Returns once the share is copied. It first waits for the one before.
-  void save(const NamedTensors& tensors, Progress progress, bool isFull);
+  /// Takes a share of what all ranks have, and all of its own. Returns once they are copied. It first waits for the
+  /// checkpoint before.
+  void save(const NamedTensors& common, const NamedTensors& own, Progress progress, bool isFull);
   void wait();
   /// Deletes the run's checkpoints from before its newest whole one.
   void prune() const;

@@ -5,7 +5,6 @@
 namespace pitwall {
 namespace {
 
-constexpr double momentum = 0.9;
 constexpr double varianceDecay = 0.999;
 constexpr double lambEpsilon = 1e-6;
 constexpr double larsTrust = 0.001;
@@ -30,7 +29,7 @@ Optimizer::Optimizer(const NamedTensors& parameters, OptimizerSettings settings)
   for (const auto& [name, weight] : parameters) {
     Group& group = weight.dim() > 1 ? matrices_ : vectors_;
     group.weights.push_back(weight);
-    group.momenta.push_back(state_[momentumOf + name] = at::zeros_like(weight));
+    if (settings_.momentum > 0) group.momenta.push_back(state_[momentumOf + name] = at::zeros_like(weight));
     if (settings_.name == "lamb")
       group.variances.push_back(state_["optimizer.variance." + name] = at::zeros_like(weight));
   }
@@ -51,6 +50,11 @@ void Optimizer::step() {
   for (const Group* group : {&matrices_, &vectors_}) stepSgd(*group, rate_, settings_.weightDecay, divisor_);
 }
 
+at::Tensor Optimizer::plainStepSize() const {
+  if (!divisor_) return rate_;
+  return overflowed_ ? at::where(*overflowed_ > 0, 0, rate_ / *divisor_) : rate_ / *divisor_;
+}
+
 void Optimizer::measureGradients() {
   const at::Tensor length = at::cat({normsOf(matrices_.gradients()), normsOf(vectors_.gradients())}).norm() / scale_;
   divisor_ =
@@ -66,8 +70,8 @@ void Optimizer::measureGradients() {
 
 void Optimizer::stepSgd(const Group& group, const at::Tensor& rate, double weightDecay,
                         const std::optional<at::Tensor>& divisor) const {
-  at::_fused_sgd_(group.weights, group.gradients(), group.momenta, weightDecay, momentum, rate, 0.0, false, false,
-                  false, divisor, overflowed_);
+  at::_fused_sgd_(group.weights, group.gradients(), group.momenta, weightDecay, settings_.momentum, rate, 0.0,
+                  settings_.isNesterov, false, false, divisor, overflowed_);
 }
 
 /// As MLPerf has it, with the learning rate inside the momentum.
@@ -86,7 +90,7 @@ void Optimizer::stepLars() const {
 void Optimizer::stepLamb() const {
   const auto adam = [this](const Group& group, const std::vector<at::Tensor>& moved, const auto& rate) {
     at::_fused_adam_(moved, group.gradients(), group.momenta, group.variances, {}, std::vector(moved.size(), steps_),
-                     rate, momentum, varianceDecay, 0.0, lambEpsilon, false, false, divisor_, overflowed_);
+                     rate, settings_.momentum, varianceDecay, 0.0, lambEpsilon, false, false, divisor_, overflowed_);
   };
   adam(vectors_, vectors_.weights, rate_);
   // At a rate of -1, Adam's kernel adds its direction to the decay.

@@ -9,6 +9,8 @@ struct OptimizerSettings {
   double weightDecay = 0;
   double longestGradient = 0;  ///< 0 for no clipping.
   bool scalesLoss = false;
+  double momentum = 0.9;
+  bool isNesterov = false;
 };
 
 /// On LibTorch's fused and multi-tensor kernels. Every figure that changes lives on the device, so a step waits for
@@ -22,6 +24,8 @@ class Optimizer {
   const at::Tensor& lossScale() const { return scale_; }
   /// With loss scaling, a step whose gradients overflowed changes nothing but the scale.
   void step();
+  /// The multiple of its gradient by which plain SGD would have moved a weight in the last step.
+  at::Tensor plainStepSize() const;
   /// The tensors themselves, to save or to load into.
   const NamedTensors& state() const { return state_; }
 

@@ -8,6 +8,7 @@
 #include "core/run/log_keys.h"
 #include "core/run/run_log.h"
 #include "engine/worker/training/session.h"
+#include "engine/worker/workloads/evaluation.h"
 
 namespace pitwall {
 namespace {
@@ -43,7 +44,8 @@ class StepLog {
     if (const auto bytes = session.bytesReadInAStep())
       log_.event(logkeys::readings, {{reading::readBytes, *bytes / quantile(0.5)}});
     log_.event(logkeys::timeSplit, splitOf(total_, total_.seconds));
-    if (const double share = total_.waitingForData / total_.seconds; share > starvedShare)
+    if (const double share = total_.waitingForData / total_.seconds;
+        share > starvedShare && !session.workload().facts().makesOwnData)
       session.notify("starved",
                      "The data pipeline starves the device: " + std::to_string(std::lround(100 * share)) +
                          "% of the steps' time went on waiting for it. Try more loader threads or faster storage.");
@@ -96,7 +98,12 @@ void measureTimeToTrain(TrainingSession& session, const MllogWriter& log) {
     return {
         {"epoch_num", session.epochs()}, {"step_num", session.progress().steps}, {"samples_count", steps.samples()}};
   };
-  double best = 0;
+  const Workload::Facts& facts = session.workload().facts();
+  const auto isAsGood = [&facts](double one, double other) {
+    return facts.lowerIsBetter ? one <= other : one >= other;
+  };
+  Quality best;
+  bool hasReached = false;
   do {
     const std::int64_t done = session.progress().steps;
     log.start("block_start", position());
@@ -105,22 +112,27 @@ void measureTimeToTrain(TrainingSession& session, const MllogWriter& log) {
         std::ref(steps));
     log.stop("block_stop", position());
     log.start("eval_start", position());
-    const double accuracy = session.evaluate();
-    log.event("eval_accuracy", accuracy, position());
+    const Quality quality = session.evaluate();
+    // Two metrics go by the names that MLPerf's logs give them.
+    log.event(
+        "eval_accuracy",
+        quality.size() == 1 ? nlohmann::json(quality[0]) : nlohmann::json{{"BBOX", quality[0]}, {"SEGM", quality[1]}},
+        position());
     log.stop("eval_stop", position());
-    best = std::max(best, accuracy);
-  } while (best < schedule.target && session.progress().steps < schedule.maxSteps);
+    hasReached = std::ranges::equal(quality, schedule.target, isAsGood);
+    if (best.empty() || isAsGood(quality.front(), best.front())) best = quality;
+  } while (!hasReached && session.progress().steps < schedule.maxSteps);
   const std::int64_t stoppedMs = unixTimeMs();
 
   // What follows is off the clock, and is logged first because readers take run_stop for a run's last word.
   session.requireAgreement();
   steps.summarize(session);
-  if (best < schedule.target)
-    session.notify("target", "It did not reach an accuracy of " + exactText(schedule.target) + " within " +
-                                 countOf(schedule.maxSteps, "step") + "; its best was " +
-                                 exactText(std::floor(best * 1e4) / 1e4) + ".");
+  if (!hasReached)
+    session.notify("target", "It did not reach " + describeQuality(facts, schedule.target) + " within " +
+                                 countOf(schedule.maxSteps, "step") + "; its best was " + describeQuality(facts, best) +
+                                 ".");
   session.finish();
-  log.stopAt(stoppedMs, "run_stop", {{"status", best < schedule.target ? "aborted" : "success"}});
+  log.stopAt(stoppedMs, "run_stop", {{"status", hasReached ? "success" : "aborted"}});
 }
 
 }  // namespace

@@ -38,10 +38,14 @@ TrainingSession::TrainingSession(const RunSpec& spec, const RankPlacement& place
     throw Error("CUDA graphs are for a run with one rank.", "Leave them out.");
   if (!device_.isGpu()) limitHostMemory(place.ranksPerNode);
   const std::int64_t found = settings_.isOn("find_batch") ? searchForBatch() : 0;
-  workload_ = newWorkload(settings_, device_.device(), seed_);
+  workload_ = newWorkload(settings_, collectives_, seed_);
+  if (settings_.isOn("cuda_graphs") && !workload_->facts().hasFixedShapes)
+    throw Error("The shapes in this workload's step depend on its data, so it cannot be a CUDA graph.",
+                "Leave them out.");
   settleBatch(found);
+  requireRoom();
   if (const std::filesystem::path file = settings_.path("weights"); !file.empty())
-    loadWeights(workload_->model(), file);
+    loadWeights(workload_->weights(), file);
   // Now, rather than after hours of training.
   if (const std::filesystem::path file = settings_.path("save_weights");
       !file.empty() && place.rank == 0 && (::access(file.parent_path().c_str(), W_OK) != 0 || is_directory(file)))
@@ -52,7 +56,15 @@ TrainingSession::TrainingSession(const RunSpec& spec, const RankPlacement& place
     stepsBetweenCheckpoints_ = settings_.whole("checkpoint_every", 0);
     settings_.choice("checkpoint_kind", "full");
   }
-  collectives_.share(workload_->model().parameters());
+  collectives_.share(parameterListOf(workload_->model()));
+}
+
+void TrainingSession::requireRoom() {
+  const std::int64_t rows = batch_ / passes_;
+  const double bytes =
+      workload_->facts().leastBytesOfRow * static_cast<double>(rows * at::elementSize(device_.computeType())) / 4;
+  requireMemory(device_.device(), bytes, "A pass over " + countOf(rows, "sample") + " needs at least",
+                "Try a smaller batch, --accumulate, or the preset tiny.");
 }
 
 std::int64_t TrainingSession::searchForBatch() {
@@ -95,14 +107,19 @@ OptimizerSettings TrainingSession::settleSchedule() {
                .decayPower = plan.decayPower};
   if (spec.timesToTrain()) {
     schedule_.stepsBetweenEvaluations = settings_.whole("eval_every", stepsOver(plan.rowsBetweenEvaluations));
-    schedule_.target = settings_.number("target", plan.target);
-
+    schedule_.target = {settings_.number("target", plan.target.front())};
+    if (plan.target.size() > 1) schedule_.target.push_back(settings_.number("mask_target", plan.target.back()));
     evaluation_ = workload_->open(Split::Evaluation);
   } else {
     schedule_.warmupSteps = spec.warmupSteps.value_or(device_.isGpu() ? 10 : 2);
     schedule_.timedSteps = spec.steps.value_or(device_.isGpu() ? 100 : 10);
   }
-  return {optimizer, settings_.number("weight_decay", plan.weightDecay), plan.longestGradient, device_.scalesLoss()};
+  return {optimizer,
+          settings_.number("weight_decay", plan.weightDecay),
+          plan.longestGradient,
+          device_.scalesLoss(),
+          plan.momentum,
+          plan.isNesterov};
 }
 
 void TrainingSession::prepare() {
@@ -112,7 +129,7 @@ void TrainingSession::prepare() {
   optimizer_.emplace(parametersOf(workload_->model()), settleSchedule());
   if (const std::filesystem::path folder = settings_.path("resume"); !folder.empty()) {
     const Checkpoint checkpoint = readCheckpoint(folder, true);
-    loadInto(weightsOf(workload_->model()), checkpoint.tensors, folder);
+    loadInto(workload_->weights(), checkpoint.tensors, folder);
     loadInto(optimizer_->state(), checkpoint.tensors, folder);
     progress_ = checkpoint.progress;
     log_.event(logkeys::resumedFrom, progress_.steps);
@@ -132,17 +149,19 @@ void TrainingSession::logSettings() {
   const std::string race =
       !spec.timesToTrain()
           ? ""
-          : join({"to " + exactText(schedule_.target),
+          : join({"to " + exactText(schedule_.target.front()),
+                  settings_.has("mask_target") ? "and " + exactText(schedule_.target.back()) : "",
                   settings_.has("weights") ? "from " + settings_.path("weights").filename().string() : ""},
                  " ");
   const std::string optimizer = settings_.effective().at("optimizer");
-  logSubject(log_, {facts.benchmark,
-                    join({spec.preset, join(facts.variant, ", "), optimizer == facts.optimizer ? "" : optimizer,
-                          passes_ == 1 ? "" : std::to_string(passes_) + " passes",
-                          settings_.has("target") || settings_.has("weights") ? race : ""},
-                         ", "),
-                    "", facts.dataset, spec.precision, facts.sampleUnit, "LibTorch " TORCH_VERSION, device_.name(),
-                    device_.isGpu() ? place_.ranksPerNode : 0, place_.nodes(), place_.ranks});
+  logSubject(log_,
+             {facts.benchmark,
+              join({spec.preset, join(facts.variant, ", "), optimizer == facts.optimizer ? "" : optimizer,
+                    passes_ == 1 ? "" : std::to_string(passes_) + " passes",
+                    settings_.has("target") || settings_.has("mask_target") || settings_.has("weights") ? race : ""},
+                   ", "),
+              "", facts.dataset, spec.precision, facts.sampleUnit, "LibTorch " TORCH_VERSION, device_.name(),
+              device_.isGpu() ? place_.ranksPerNode : 0, place_.nodes(), place_.ranks});
   if (place_.ranks > 1) log_.event(logkeys::backend, collectives_.backend());
   log_.event(logkeys::threads, at::get_num_threads());
   std::int64_t parameters = 0;
@@ -162,7 +181,7 @@ void TrainingSession::logSettings() {
   log_.event("opt_learning_rate_training_steps", schedule_.maxSteps);
   log_.event("train_samples", training_->rows());
   log_.event("eval_samples", evaluation_->rows());
-  log_.event(logkeys::target, schedule_.target);
+  log_.event(logkeys::target, schedule_.target.front());
 }
 
 void TrainingSession::train(std::int64_t steps, const std::function<void(const StepFigures&)>& onStep) {
@@ -193,17 +212,17 @@ void TrainingSession::train(std::int64_t steps, const std::function<void(const S
   settleAllBut(0);
 }
 
-double TrainingSession::evaluate() {
+Quality TrainingSession::evaluate() {
   averageBuffers();
   const std::int64_t rows = batch_ / passes_;
   Loader loader(*evaluation_, {Split::Evaluation, rows, 1, place_.rank, place_.ranks}, device_.device(),
                 loaderThreads_);
   workload_->setTraining(false);
-  const double accuracy =
+  Quality quality =
       qualityOf(*workload_, device_, collectives_, loader, (evaluation_->rows() - 1) / (rows * place_.ranks) + 1);
   workload_->setTraining(true);
   skippedInEvaluation_ = loader.skipped();
-  return accuracy;
+  return quality;
 }
 
 void TrainingSession::waitForAllRanks() { collectives_.least(0); }
@@ -235,7 +254,7 @@ void TrainingSession::saveCheckpoint() {
   const bool isFull = settings_.choice("checkpoint_kind", "full") == "full";
   NamedTensors tensors = weightsOf(workload_->model());
   if (isFull) tensors.insert(optimizer_->state().begin(), optimizer_->state().end());
-  checkpoints_->save(tensors, progress_, isFull);
+  checkpoints_->save(tensors, workload_->ownWeights(), progress_, isFull);
 }
 
 void TrainingSession::finish() {
@@ -245,7 +264,7 @@ void TrainingSession::finish() {
   try {
     saveCheckpoint();
     if (place_.rank == 0 && settings_.has("save_weights"))
-      writeTensors(settings_.path("save_weights"), weightsOf(workload_->model()));
+      writeTensors(settings_.path("save_weights"), workload_->weights());
     if (checkpoints_) checkpoints_->wait();
   } catch (const std::exception& error) {
     unsaved = error.what();

@@ -16,7 +16,7 @@ class TrainingSession {
   void prepare();
   /// Trains, and tells `onStep` of each step. Throws if the loss stops being finite.
   void train(std::int64_t steps, const std::function<void(const StepFigures&)>& onStep);
-  double evaluate();
+  Quality evaluate();
   void waitForAllRanks();
   /// Throws if the ranks' weights differ.
   void requireAgreement();
@@ -31,7 +31,7 @@ class TrainingSession {
     std::int64_t stepsBetweenEvaluations = 0;
     double peakRate = 0;
     double decayPower = 1;
-    double target = 0;
+    Quality target;
 
     /// For the step after so many.
     double rateAfter(std::int64_t steps) const;
@@ -44,8 +44,9 @@ class TrainingSession {
   std::optional<double> bytesReadInAStep();
   void notify(const std::string& topic, const std::string& text) const;
 
-  // For the diagnostics.
   Workload& workload() { return *workload_; }
+
+  // For the diagnostics.
   Trainer& trainer() { return *trainer_; }
   Loader& loader() { return *loader_; }
   const Optimizer& optimizer() const { return *optimizer_; }
@@ -54,6 +55,7 @@ class TrainingSession {
  private:
   std::int64_t searchForBatch();
   void settleBatch(std::int64_t found);
+  void requireRoom();
   OptimizerSettings settleSchedule();
   void logSettings();
   void requireFiniteWeights() const;

@@ -1,6 +1,6 @@
 #include "engine/worker/training/trainer.h"
 
-#include "core/model/diagnostic.h"
+#include "engine/worker/training/weights.h"
 
 namespace pitwall {
 
@@ -18,7 +18,7 @@ Trainer::Trainer(Workload& workload, const ComputeDevice& device, Collectives& c
       device_(device),
       collectives_(collectives),
       optimizer_(optimizer),
-      parameters_(workload.model().parameters()),
+      parameters_(parameterListOf(workload.model())),
       hook_(parameters_.front().register_hook([this](const at::Tensor&) { mark(&PendingStep::hasGradients); })),
       replaysGraph_(replaysGraph) {}
 
@@ -31,7 +31,10 @@ void Trainer::mark(DeviceTime PendingStep::* moment) {
 PendingStep Trainer::step(Loader& loader, std::int64_t passes) {
   current_ = {.began = DeviceTime::now(device_.device())};
   std::vector<Batch> batches;
-  std::generate_n(std::back_inserter(batches), passes, [&loader] { return loader.next(); });
+  std::generate_n(std::back_inserter(batches), passes, [&] {
+    const ComputeDevice::Autocast autocast(device_);
+    return workload_.nextBatch(loader);
+  });
   current_.hasData = DeviceTime::now(device_.device());
   const at::Tensor outcome = replaysGraph_ && stepsBeforeCapture_-- <= 0 ? replay(batches) : learnFrom(batches);
   current_.lossAndSamples = at::empty({2}, at::TensorOptions().pinned_memory(device_.isGpu())).copy_(outcome, true);
@@ -62,6 +65,7 @@ at::Tensor Trainer::learnFrom(const std::vector<Batch>& batches) {
   total = collectives_.sum(total);
   mark(&PendingStep::hasAverages);
   optimizer_.step();
+  workload_.stepOwnWeights(optimizer_.plainStepSize() / collectives_.ranks());
   return at::stack({total, counts[0]});
 }
 

@@ -34,7 +34,7 @@ class Trainer {
   Trainer& operator=(const Trainer&) = delete;
   ~Trainer();
 
-  /// Accumulates the gradients of several batches. It never waits for a GPU.
+  /// Accumulates the gradients of several batches. With fixed shapes it never waits for a GPU.
   PendingStep step(Loader& loader, std::int64_t passes);
   /// The step itself. Returns the loss over all ranks, and the number of samples.
   at::Tensor learnFrom(const std::vector<Batch>& batches);

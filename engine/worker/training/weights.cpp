@@ -10,12 +10,13 @@ namespace pitwall {
 namespace {
 
 using StoredType = std::pair<std::string_view, at::ScalarType>;
-constexpr std::array<StoredType, 7> storedTypes{{{"F32", at::kFloat},
+constexpr std::array<StoredType, 8> storedTypes{{{"F32", at::kFloat},
                                                  {"F16", at::kHalf},
                                                  {"BF16", at::kBFloat16},
                                                  {"F64", at::kDouble},
                                                  {"I64", at::kLong},
                                                  {"I32", at::kInt},
+                                                 {"I16", at::kShort},
                                                  {"U8", at::kByte}}};
 
 /// BERT's published weights still have TensorFlow's names for a norm's two parameters.
@@ -28,12 +29,21 @@ std::string formerNameOf(const std::string& name) {
 
 NamedTensors parametersOf(const torch::nn::Module& model) {
   NamedTensors parameters;
-  for (const auto& parameter : model.named_parameters()) parameters[parameter.key()] = parameter.value();
+  for (const auto& parameter : model.named_parameters()) {
+    if (parameter->requires_grad()) parameters[parameter.key()] = parameter.value();
+  }
+  return parameters;
+}
+
+std::vector<at::Tensor> parameterListOf(const torch::nn::Module& model) {
+  std::vector<at::Tensor> parameters = model.parameters();
+  std::erase_if(parameters, [](const at::Tensor& parameter) { return !parameter.requires_grad(); });
   return parameters;
 }
 
 NamedTensors weightsOf(const torch::nn::Module& model) {
-  NamedTensors weights = parametersOf(model);
+  NamedTensors weights;
+  for (const auto& parameter : model.named_parameters()) weights[parameter.key()] = parameter.value();
   for (const auto& buffer : model.named_buffers()) weights[buffer.key()] = buffer.value();
   return weights;
 }

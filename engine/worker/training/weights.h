@@ -9,8 +9,10 @@
 
 namespace pitwall {
 
+/// Those that are trained: by name, and in the model's order.
 NamedTensors parametersOf(const torch::nn::Module& model);
-/// With its buffers, such as batch norm's statistics.
+std::vector<at::Tensor> parameterListOf(const torch::nn::Module& model);
+/// With the frozen ones and its buffers, such as batch norm's statistics.
 NamedTensors weightsOf(const torch::nn::Module& model);
 
 /// They borrow the file's mapping, and are read-only.

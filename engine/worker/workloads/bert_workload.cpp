@@ -16,11 +16,11 @@ class BertWorkload : public Workload {
         shape_(BertShape::ofPreset(settings.spec().preset)),
         dropout_(settings.number("dropout", 0.1)),
         model_(std::make_shared<Bert>(shape_, dropout_)),
-        folder_(settings.path("data")),
         packs_(settings.isOn("packing")) {
     const bool isTiny = settings.spec().preset == "tiny";
     facts_ = {"bert", "sequences", "lamb", isTiny ? 8 : 2, 8};
-    if (!folder_.empty()) facts_.dataset = datasetNameOf(folder_);
+    facts_.latencyBoundMs = 130;
+    folder_ = dataFolder(settings);
   }
 
   torch::nn::Module& model() override { return *model_; }
@@ -42,7 +42,7 @@ class BertWorkload : public Workload {
 
   /// MLPerf's target, which its runs reach from a checkpoint.
   TrainingPlan plan(const std::string& /*optimizer*/, double globalBatch, double /*rows*/) const override {
-    return {3.5e-4 * std::sqrt(globalBatch / 256), 0.01, 1, 1, 0, 150'000, 4'500'000, 0.72};
+    return {3.5e-4 * std::sqrt(globalBatch / 256), 0.01, 1, 1, 0, 150'000, 4'500'000, {0.72}};
   }
 
   NamedTensors forward(const Batch& batch) override { return model_->forward(batch); }

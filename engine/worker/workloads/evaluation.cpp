@@ -1,18 +1,40 @@
 #include "engine/worker/workloads/evaluation.h"
 
+#include <cmath>
+
+#include "core/model/text.h"
+
 namespace pitwall {
-double qualityOf(Workload& workload, const ComputeDevice& device, Collectives& collectives, Loader& loader,
-                 std::int64_t batches) {
+
+Quality qualityOf(Workload& workload, const ComputeDevice& device, Collectives& collectives, Loader& loader,
+                  std::int64_t batches) {
   const at::NoGradGuard noGradients;
-  at::Tensor hits = at::zeros({2}, at::TensorOptions(device.device()).dtype(at::kLong));
+  std::vector<at::Tensor> findings;
+  at::Tensor judged = at::zeros({}, at::TensorOptions(device.device()).dtype(at::kDouble));
   for (std::int64_t number = 0; number < batches; ++number) {
     const Batch batch = loader.next();
     const ComputeDevice::Autocast autocast(device);
-    hits += workload.hits(workload.forward(batch), batch);
+    findings.push_back(workload.findings(batch));
+    judged += batch.at("counts").select(1, 0).sum();
   }
-  hits[1] += std::ssize(loader.skipped());  // Or unreadable samples could raise the accuracy.
-  hits = collectives.sum(hits).cpu();
-  return hits[0].item<double>() / hits[1].item<double>();
+  Quality quality = workload.quality(collectives.gather(at::cat(findings)));
+  // Or unreadable samples could raise the quality.
+  const auto skipped = collectives.sum(at::full_like(judged, std::ssize(loader.skipped()))).item<double>();
+  const double share = skipped / (skipped + collectives.sum(judged).item<double>());
+  const double worst = workload.facts().lowerIsBetter ? 1 : 0;
+  for (double& metric : quality) metric = std::isnan(metric) ? worst : std::lerp(metric, worst, share);
+  return quality;
+}
+
+std::string describeQuality(const Workload::Facts& facts, const Quality& quality) {
+  std::vector<std::string> parts;
+  for (std::size_t metric = 0; metric < quality.size(); ++metric) {
+    // Towards the worse, so that a miss never reads as its target.
+    const double shown =
+        facts.lowerIsBetter ? std::ceil(quality[metric] * 1e4 - 1e-6) : std::floor(quality[metric] * 1e4 + 1e-6);
+    parts.push_back(facts.metrics.at(metric) + " " + exactText(std::abs(shown) / 1e4));
+  }
+  return join(parts, " and ");
 }
 
 }  // namespace pitwall

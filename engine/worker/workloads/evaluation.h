@@ -1,12 +1,14 @@
 #pragma once
 
-#include "engine/worker/collectives.h"
-#include "engine/worker/data/loader.h"
 #include "engine/worker/workloads/workload.h"
 
 namespace pitwall {
-/// The workload's quality over these batches of all ranks.
-double qualityOf(Workload& workload, const ComputeDevice& device, Collectives& collectives, Loader& loader,
-                 std::int64_t batches);
+
+/// Over all ranks, each of which takes so many batches from its loader. A sample that cannot be read scores the worst.
+Quality qualityOf(Workload& workload, const ComputeDevice& device, Collectives& collectives, Loader& loader,
+                  std::int64_t batches);
+
+/// "box AP 0.377 and mask AP 0.339"
+std::string describeQuality(const Workload::Facts& facts, const Quality& quality);
 
 }  // namespace pitwall

@@ -29,6 +29,7 @@ class ResNetWorkload : public Workload {
         smoothing_(settings.number("label_smoothing", 0.1)),
         freezesNorms_(settings.isOn("freeze_batch_norm")) {
     facts_ = {"resnet", "images", "sgd", isFashion_ ? 128 : 8, isFashion_ ? 128 : 64};
+    facts_.latencyBoundMs = 15;
     if (isFashion_ && folder_.empty()) folder_ = "/usr/share/datasets/fashion-mnist";
     if (!folder_.empty()) facts_.dataset = datasetNameOf(folder_);
     if (freezesNorms_) facts_.variant.emplace_back("frozen batch norm");
@@ -64,8 +65,8 @@ class ResNetWorkload : public Workload {
     const double rate = optimizer == "sgd"    ? 0.1 * globalBatch / 256
                         : optimizer == "lars" ? 10 * std::sqrt(globalBatch / 4096)
                                               : 0.01 * std::sqrt(globalBatch / 4096);
-    if (isFashion_) return {2 * rate, 5e-4, 1, 0, rows / 4, rows / 2, 4 * rows, 0.9};
-    return {rate, 1e-4, 2, 0, 5 * rows, 4 * rows, 90 * rows, 0.759};
+    if (isFashion_) return {2 * rate, 5e-4, 1, 0, rows / 4, rows / 2, 4 * rows, {0.9}};
+    return {rate, 1e-4, 2, 0, 5 * rows, 4 * rows, 90 * rows, {0.759}};
   }
 
   NamedTensors forward(const Batch& batch) override { return {{"classes", model_(normalized(batch))}}; }

@@ -2,9 +2,42 @@
 
 #include <torch/utils.h>
 
+#include "core/model/diagnostic.h"
 #include "core/model/text.h"
+#include "engine/worker/training/weights.h"
 
 namespace pitwall {
+
+NamedTensors Workload::weights() {
+  NamedTensors all = weightsOf(model());
+  all.merge(ownWeights());
+  return all;
+}
+
+Quality Workload::quality(const at::Tensor& findings) const {
+  const at::Tensor sums = findings.to(at::kDouble).sum(0);
+  return {(sums[0] / sums[1]).item<double>()};
+}
+
+at::Tensor Workload::hits(const NamedTensors& /*outputs*/, const Batch& /*batch*/) const {
+  throw std::logic_error(facts_.benchmark + " is no classifier");
+}
+
+std::filesystem::path Workload::dataFolder(Settings& settings) {
+  std::filesystem::path folder = settings.path("data");
+  if (!folder.empty()) facts_.dataset = datasetNameOf(folder);
+  return folder;
+}
+
+std::int64_t Workload::imageSize(Settings& settings, std::int64_t usual, std::int64_t unit) {
+  const std::int64_t size = settings.whole("image_size", usual);
+  // The coarsest level needs more than one pixel.
+  if (size % unit != 0 || size < 2 * unit)
+    throw Error("The image size cannot be " + std::to_string(size) + ".",
+                "Give a multiple of " + std::to_string(unit) + ", from " + std::to_string(2 * unit) + " up.");
+  if (size != usual) facts_.variant.push_back("size " + std::to_string(size));
+  return size;
+}
 
 NamedTensors Workload::predict(const Batch& batch) {
   NamedTensors answers = forward(batch);
@@ -16,16 +49,28 @@ NamedTensors Workload::forwardWith(const Script& /*script*/, const Batch& /*batc
   throw Error("This workload takes no TorchScript model.", "Choose resnet50 or bert.");
 }
 
-std::unique_ptr<Workload> newWorkload(Settings& settings, c10::Device device, std::uint64_t seed) {
+std::unique_ptr<Workload> newWorkload(Settings& settings, Collectives& ranks, std::uint64_t seed) {
   torch::manual_seed(seed);
-  auto workload = settings.spec().workload == "bert" ? newBertWorkload(settings) : newResNetWorkload(settings);
-  workload->model().to(device);
+  const std::string& name = settings.spec().workload;
+  auto workload = name == "bert"       ? newBertWorkload(settings)
+                  : name == "dlrm"     ? newDlrmWorkload(settings, ranks, seed)
+                  : name == "unet3d"   ? newUNetWorkload(settings)
+                  : name == "ssd"      ? newSsdWorkload(settings)
+                  : name == "rnnt"     ? newRnntWorkload(settings)
+                  : name == "maskrcnn" ? newMaskRcnnWorkload(settings)
+                  : name == "minigo"   ? newMiniGoWorkload(settings, ranks.device())
+                                       : newResNetWorkload(settings);
+  workload->model().to(ranks.device());
   for (at::Tensor& parameter : workload->model().parameters()) {
-    if (parameter.dim() == 4) parameter.set_data(parameter.detach().clone(at::MemoryFormat::ChannelsLast));
+    if (parameter.dim() < 4) continue;
+    parameter.set_data(parameter.detach().clone(parameter.dim() == 4 ? at::MemoryFormat::ChannelsLast
+                                                                     : at::MemoryFormat::ChannelsLast3d));
   }
   workload->setTraining(true);
   return workload;
 }
+
+double rateFor(const RunSpec& spec, double usual) { return spec.timesToTrain() ? usual : usual / 100; }
 
 at::Tensor crossEntropySum(const at::Tensor& logits, const at::Tensor& labels, double smoothing) {
   return at::cross_entropy_loss(logits.flatten(0, -2).to(at::kFloat), labels.flatten(), {}, at::Reduction::Sum, noLabel,

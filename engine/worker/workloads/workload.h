@@ -2,22 +2,28 @@
 
 #include <torch/nn/module.h>
 
-#include "engine/worker/data/dataset.h"
+#include "engine/worker/collectives.h"
+#include "engine/worker/data/loader.h"
 #include "engine/worker/device.h"
 #include "engine/worker/settings.h"
 
 namespace pitwall {
 
+/// The workload's metric, and for Mask R-CNN a second one.
+using Quality = std::vector<double>;
+
 /// How a workload is trained unless its settings say otherwise.
 struct TrainingPlan {
   double learningRate = 0;
   double weightDecay = 0;
-  double decayPower = 1;
+  double decayPower = 1;       ///< 0 keeps the rate constant.
   double longestGradient = 0;  ///< The norm to which gradients are clipped; 0 for none.
   double rampRows = 0;
   double rowsBetweenEvaluations = 0;
   double mostRows = 0;
-  double target = 0;
+  Quality target;
+  double momentum = 0.9;
+  bool isNesterov = false;
 };
 
 /// What the training loop needs of a model and its data. Making one throws Error, and touches no data.
@@ -31,43 +37,73 @@ class Workload {
     std::int64_t batchOnGpu = 0;
     std::string dataset = "synthetic";
     std::vector<std::string> variant;  ///< Whatever makes the work differ from the preset's.
+    std::vector<std::string> metrics{"accuracy"};
+    bool lowerIsBetter = false;
+    double latencyBoundMs = 100;  ///< Of a GPU as a Server.
+    double leastBytesOfRow = 0;   ///< What training keeps for the backward pass, in fp32.
+    bool hasFixedShapes = true;   ///< Its step never waits for the device, so that it can be a CUDA graph.
+    bool makesOwnData = false;
   };
 
   virtual ~Workload() = default;
 
   const Facts& facts() const { return facts_; }
-  /// Its first parameter is the last to get a gradient.
+  /// The same on all ranks. Its first trained parameter is the last to get a gradient.
   virtual torch::nn::Module& model() = 0;
+  /// What this rank alone holds, beside the model.
+  virtual NamedTensors ownWeights() const { return {}; }
+  /// All of those, and the model's.
+  NamedTensors weights();
   virtual void setTraining(bool on) { model().train(on); }
   virtual std::unique_ptr<Dataset> open(Split split) = 0;
   virtual TrainingPlan plan(const std::string& optimizer, double globalBatch, double rows) const = 0;
 
-  // None of these may wait for the device, or give a shape that depends on the batch's values.
+  virtual Batch nextBatch(Loader& loader) { return loader.next(); }
   virtual NamedTensors forward(const Batch& batch) = 0;
   /// For each of the batch's counts, the sum of that part of the loss.
   virtual at::Tensor lossSums(const NamedTensors& outputs, const Batch& batch) const = 0;
-  /// How many predictions are right, and how many there are.
-  virtual at::Tensor hits(const NamedTensors& outputs, const Batch& batch) const = 0;
+  /// After a step's backward passes, moves the own weights against their gradients, by this multiple of them.
+  virtual void stepOwnWeights(const at::Tensor& /*size*/) {}
 
   /// What a client of the model would get back: by default each output's likeliest class.
   virtual NamedTensors predict(const Batch& batch);
+  /// What an evaluation keeps of a batch: a float matrix with any number of rows. By default one row of hits().
+  virtual at::Tensor findings(const Batch& batch) { return hits(forward(batch), batch).unsqueeze(0).to(at::kFloat); }
+  /// From the findings of all batches and ranks, on the host.
+  virtual Quality quality(const at::Tensor& findings) const;
+  /// Of a classifier: how many predictions are right, and how many there are.
+  virtual at::Tensor hits(const NamedTensors& outputs, const Batch& batch) const;
 
   using Script = std::function<at::Tensor(const std::vector<at::Tensor>&)>;
   /// As forward(), with a user's model in the place of its own. Throws Error if the workload takes none.
   virtual NamedTensors forwardWith(const Script& script, const Batch& batch);
 
  protected:
+  /// The folder that the settings name, after which the facts then name the data set. Empty for synthetic data.
+  std::filesystem::path dataFolder(Settings& settings);
+  /// The setting, which joins the variant if it is not the preset's. It must be a multiple of `unit`.
+  std::int64_t imageSize(Settings& settings, std::int64_t usual, std::int64_t unit);
+
   Facts facts_;
 };
 
 std::unique_ptr<Workload> newResNetWorkload(Settings& settings);
 std::unique_ptr<Workload> newBertWorkload(Settings& settings);
+std::unique_ptr<Workload> newDlrmWorkload(Settings& settings, Collectives& ranks, std::uint64_t seed);
+std::unique_ptr<Workload> newUNetWorkload(Settings& settings);
+std::unique_ptr<Workload> newSsdWorkload(Settings& settings);
+std::unique_ptr<Workload> newRnntWorkload(Settings& settings);
+std::unique_ptr<Workload> newMaskRcnnWorkload(Settings& settings);
+std::unique_ptr<Workload> newMiniGoWorkload(Settings& settings, c10::Device device);
 /// Runs the TorchScript file that the settings name on the data of `host`.
 std::unique_ptr<Workload> newScriptedWorkload(Settings& settings, std::unique_ptr<Workload> host,
                                               const ComputeDevice& device);
 
-/// The spec's, on the device, with weights that follow from the seed.
-std::unique_ptr<Workload> newWorkload(Settings& settings, c10::Device device, std::uint64_t seed);
+/// The spec's, on the ranks' device, with weights that follow from the seed.
+std::unique_ptr<Workload> newWorkload(Settings& settings, Collectives& ranks, std::uint64_t seed);
+
+/// From random weights and with no ramp, some models diverge at their usual rate. A throughput run takes a hundredth.
+double rateFor(const RunSpec& spec, double usual);
 
 // For logits whose last dimension is the class, and labels that may be noLabel.
 at::Tensor crossEntropySum(const at::Tensor& logits, const at::Tensor& labels, double smoothing = 0);

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "engine/worker/data/dataset.h"
+
+// Data sets whose batches have "dense" [rows, 13], "sparse" [rows, 26] with a row of each table, and "clicks".
+
+namespace pitwall {
+
+inline constexpr std::int64_t denseFeatures = 13;
+
+std::unique_ptr<Dataset> syntheticClicks(const std::vector<std::int64_t>& tableRows);
+/// day_0, day_1, and so on, of which the first half of the last is for evaluation. Throws Error.
+std::unique_ptr<Dataset> criteoClicks(const std::filesystem::path& folder, Split split,
+                                      const std::vector<std::int64_t>& tableRows);
+
+}  // namespace pitwall

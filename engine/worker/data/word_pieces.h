@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace pitwall {
+
+/// The symbols that a transcript is spelt in.
+class WordPieces {
+ public:
+  /// Those of SentencePiece's .vocab file in the folder, or else single letters. Throws Error.
+  WordPieces(const std::filesystem::path& folder, std::int64_t most);
+
+  bool areLetters() const { return areLetters_; }
+  /// The likeliest spelling, in lower case. Throws BadSample if there is none.
+  std::vector<std::int32_t> spell(std::string_view transcript) const;
+  std::vector<std::string> wordsOf(std::span<const std::int64_t> symbols) const;
+
+ private:
+  void add(std::string piece, double score);
+
+  bool areLetters_ = true;
+  std::vector<std::string> pieces_;  ///< A space starts a word.
+  std::map<std::string, std::pair<std::int32_t, double>, std::less<>> numbersAndScores_;
+  std::size_t longest_ = 0;
+};
+
+}  // namespace pitwall

@@ -1,0 +1,80 @@
+#include "engine/worker/models/rnnt.h"
+
+namespace pitwall {
+
+namespace {
+
+using LstmState = std::tuple<torch::Tensor, torch::Tensor>;
+
+/// On a CPU in fp32, as oneDNN has no other LSTM for most processors.
+std::tuple<torch::Tensor, LstmState> runLstm(torch::nn::LSTM& lstm, const torch::Tensor& input,
+                                             std::optional<LstmState> state = {}) {
+  const c10::impl::ExcludeDispatchKeyGuard inFullPrecision(c10::DispatchKey::AutocastCPU);
+  return lstm(input.to(torch::kFloat), std::move(state));
+}
+
+}  // namespace
+
+RnntImpl::RnntImpl(const RnntShape& shape, std::int64_t inputs, double dropout) : dropout_(dropout) {
+  const auto addLstm = [&](const std::string& name, std::int64_t from, std::int64_t width, std::int64_t layers) {
+    const torch::nn::LSTM lstm(
+        torch::nn::LSTMOptions(from, width).num_layers(layers).dropout(layers > 1 ? dropout : 0));
+    // Forget gates start open (Jozefowicz et al., 2015).
+    for (auto& parameter : lstm->named_parameters()) {
+      if (parameter.key().starts_with("bias")) parameter->detach().narrow(0, width, width).fill_(0.5);
+    }
+    return register_module(name, lstm);
+  };
+  const std::int64_t width = shape.predictorWidth;
+  before_ = addLstm("encoder_before", inputs, shape.encoderWidth, shape.layersBefore);
+  after_ = addLstm("encoder_after", 2 * shape.encoderWidth, shape.encoderWidth, shape.layersAfter);
+  embedding_ = register_module("embedding", torch::nn::Embedding(shape.classes - 1, width));
+  predictor_ = addLstm("predictor", width, width, shape.predictorLayers);
+  fromEncoder_ = register_module("joint_encoder", torch::nn::Linear(shape.encoderWidth, width));
+  fromPredictor_ = register_module("joint_predictor", torch::nn::Linear(width, width));
+  joint_ = register_module("joint", torch::nn::Linear(width, shape.classes));
+}
+
+Sequences RnntImpl::encode(const Sequences& features) {
+  const Sequences halved = Sequences{std::get<0>(runLstm(before_, features.values)), features.lengths}.stacked(2);
+  return {fromEncoder_(std::get<0>(runLstm(after_, halved.values))), halved.lengths};
+}
+
+torch::Tensor RnntImpl::forward(const Sequences& encoded, const torch::Tensor& symbols) {
+  const torch::Tensor afterNothing = torch::constant_pad_nd(embedding_(symbols.t()), {0, 0, 0, 0, 1, 0});
+  const torch::Tensor predicted = fromPredictor_(std::get<0>(runLstm(predictor_, afterNothing)));
+  const torch::Tensor joined =
+      encoded.values.transpose(0, 1).contiguous().unsqueeze(2) + predicted.transpose(0, 1).contiguous().unsqueeze(1);
+  return joint_(torch::dropout(joined.relu_(), dropout_, is_training()));
+}
+
+NamedTensors RnntImpl::transcribe(const Sequences& encoded) {
+  const torch::Tensor& lengths = encoded.lengths;
+  const std::int64_t frames = encoded.values.size(0);
+  const std::int64_t blank = joint_->weight.size(0) - 1;
+  const torch::Tensor rows = torch::arange(lengths.size(0), lengths.options());
+  const torch::Tensor frame = torch::zeros_like(lengths);
+  const torch::Tensor counts = torch::zeros_like(lengths);
+  const torch::Tensor symbols = torch::zeros({lengths.size(0), 2 * frames + 1}, lengths.options());
+  auto [output, state] =
+      runLstm(predictor_, torch::zeros({1, lengths.size(0), embedding_->weight.size(1)}, lengths.device()));
+  torch::Tensor predicted = fromPredictor_(output[0]);
+  // A GPU is asked only now and then whether all rows are done.
+  for (std::int64_t step = 0; (lengths.is_cuda() && step % 16 != 0) || (frame < lengths).any().item<bool>(); ++step) {
+    const torch::Tensor best =
+        joint_((encoded.values.index({frame.clamp_max(frames - 1), rows}) + predicted).relu_()).argmax(1);
+    const torch::Tensor emits = (best != blank) & (frame < lengths) & (counts < 2 * lengths);
+    frame.add_(~emits);
+    if (emits.is_cpu() && !emits.any().item<bool>()) continue;
+    symbols.scatter_(1, counts.unsqueeze(1), (best * emits).unsqueeze(1));
+    counts.add_(emits);
+    const auto [nextOutput, next] = runLstm(predictor_, embedding_(best * emits).unsqueeze(0), state);
+    const torch::Tensor moves = emits.unsqueeze(1);
+    predicted = torch::where(moves, fromPredictor_(nextOutput[0]), predicted);
+    state = {torch::where(moves, std::get<0>(next), std::get<0>(state)),
+             torch::where(moves, std::get<1>(next), std::get<1>(state))};
+  }
+  return {{"symbols", symbols}, {"symbol_counts", counts}};
+}
+
+}  // namespace pitwall

@@ -1,0 +1,34 @@
+#include "engine/worker/workloads/detector.h"
+
+#include "engine/worker/detection/average_precision.h"
+#include "engine/worker/training/checkpoints.h"
+#include "engine/worker/training/weights.h"
+
+namespace pitwall {
+
+void DetectorWorkload::setUp(Settings& settings, const SceneFormat& format, const torch::nn::Module& backbone) {
+  folder_ = dataFolder(settings);
+  format_ = format;
+  if (!settings.has("backbone")) return;
+  loadWeights(weightsOf(backbone), settings.path("backbone"));
+  facts_.variant.push_back("on " + printable(settings.path("backbone").filename().string()));
+}
+
+std::unique_ptr<Dataset> DetectorWorkload::open(Split split) {
+  if (folder_.empty()) return syntheticScenes(format_);
+  const CocoImages images = cocoImages(folder_, split, format_);
+  if (split == Split::Evaluation) evaluated_ = images;
+  return cocoScenes(images, split, format_);
+}
+
+at::Tensor DetectorWorkload::findings(const Batch& batch) {
+  return judgeDetections(predict(batch), batch, *evaluated_);
+}
+
+Quality DetectorWorkload::quality(const at::Tensor& findings) const {
+  Quality precisions{averagePrecision(findings, false)};
+  if (format_.hasMasks) precisions.push_back(averagePrecision(findings, true));
+  return precisions;
+}
+
+}  // namespace pitwall

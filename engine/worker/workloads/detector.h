@@ -1,0 +1,25 @@
+#pragma once
+
+#include "engine/worker/data/scenes.h"
+#include "engine/worker/workloads/workload.h"
+
+namespace pitwall {
+
+/// What the workloads on COCO share. Their predict() gives what bestDetections() does.
+class DetectorWorkload : public Workload {
+ public:
+  std::unique_ptr<Dataset> open(Split split) override;
+  at::Tensor findings(const Batch& batch) override;
+  Quality quality(const at::Tensor& findings) const override;
+
+ protected:
+  /// Once the facts are set.
+  void setUp(Settings& settings, const SceneFormat& format, const torch::nn::Module& backbone);
+
+ private:
+  std::filesystem::path folder_;
+  SceneFormat format_;
+  CocoImages evaluated_;
+};
+
+}  // namespace pitwall

@@ -17,7 +17,7 @@ from suite_models import new_model
 from engine import DEVICE, dump_steps, logged, part, read_tensors, require_close, trained_weights, worker, write_tensors
 
 SUITE = ("dlrm", "unet3d", "ssd", "rnnt", "maskrcnn", "minigo")
-# Under many norms, ReLUs that rounding tips put PyTorch's own gradients in fp32 a hundredth from those in fp64.
+# Under many norms, ReLUs that rounding tips put PyTorch's own gradients in fp32 0.01 or more from those in fp64.
 AT_FULL_DEPTH = 0.05
 
 

@@ -79,7 +79,8 @@ class RunPrinter {
                                formatFigure(step.samplesPerSecond), unit_);
     }
     for (const LivePoint& point : update.points)
-      std::cout << fmt::format("accuracy {:.4f} after {:.2f} min\n", point.value, (point.timeMs - startMs_) / 60'000);
+      std::cout << fmt::format("{} {:.4f} after {:.2f} min\n", point.metric.empty() ? "accuracy" : point.metric,
+                               point.value, (point.timeMs - startMs_) / 60'000);
     for (const std::string& notice : update.notices) std::cout << notice << '\n';
   }
 

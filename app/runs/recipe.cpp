@@ -47,7 +47,15 @@ void setAxis(RunSpec& spec, const std::string& name, const std::string& value) {
 }
 
 /// In a sweep over workloads, a setting goes to those that have it. One that none has stays, to be refused.
+/// Each has a folder of its own for checkpoints.
 void shareOutSettings(std::vector<Launch>& runs) {
+  for (Launch& run : runs) {
+    if (run.spec.settings.contains("save_weights"))
+      throw Error("The sweep's workloads would save their weights over each other.", "Save them as checkpoints.");
+    for (const char* folder : {"checkpoints", "resume"}) {
+      if (!run.spec.setting(folder).empty()) run.spec.settings[folder] += "/" + run.spec.workload;
+    }
+  }
   for (const EngineSetting& setting : engineSettings()) {
     const auto hasIt = [&setting](const Launch& run) { return setting.isFor(run.spec.workload); };
     if (std::ranges::none_of(runs, hasIt)) continue;
@@ -105,7 +113,7 @@ std::vector<Launch> runsOf(const Recipe& recipe) {
       }
     }
   }
-  shareOutSettings(runs);
+  if (std::ranges::count(recipe.sweep, "workload", &SweepAxis::name) > 0) shareOutSettings(runs);
   for (Launch& run : runs) {
     validate(run.spec);
     if (run.spec.kind() != recipe.spec.kind() && run.spec.workload != recipe.spec.workload)

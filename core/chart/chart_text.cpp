@@ -22,6 +22,16 @@ std::string encodeUrl(std::string_view name) {
   return url;
 }
 
+std::string spokenFigure(const ChartSpec& spec, const ChartSeries& series, const ChartPoint& point) {
+  if (spec.layout == ChartSpec::Layout::Matrix) return point.tooltip;
+  const std::string details = join(split(point.detailText, '\n'), ", ");
+  const std::string where =
+      spec.layout == ChartSpec::Layout::Rows ? (point.from ? spec.rows[point.row].label : point.data->label)
+      : spec.xAxis.ticksAreData ? fmt::format("{} ({}: {})", series.name, lowercase(spec.xAxis.title), point.x)
+                                : series.name;
+  return fmt::format("{}: {}{}", where, point.valueText, details.empty() ? "" : " (" + details + ")");
+}
+
 }  // namespace
 
 std::string chartCsv(const ChartSpec& spec) {
@@ -57,17 +67,8 @@ std::string altText(const ChartSpec& spec) {
   for (const ChartSeries& series : spec.series) {
     if (series.style == SeriesStyle::Curves && !series.hidden) figures.push_back("Runs of " + series.name);
     for (const ChartPoint& point : series.points) {
-      if (point.valueText.empty()) continue;
-      if (spec.layout == ChartSpec::Layout::Matrix) {
-        if (point.x > static_cast<double>(point.row)) figures.push_back(point.tooltip);
-        continue;
-      }
-      const std::string details = join(split(point.detailText, '\n'), ", ");
-      const std::string where =
-          spec.layout == ChartSpec::Layout::Rows ? (point.from ? spec.rows[point.row].label : point.data->label)
-          : spec.xAxis.ticksAreData ? fmt::format("{} ({}: {})", series.name, lowercase(spec.xAxis.title), point.x)
-                                    : series.name;
-      figures.push_back(fmt::format("{}: {}{}", where, point.valueText, details.empty() ? "" : " (" + details + ")"));
+      const bool isMirrored = spec.layout == ChartSpec::Layout::Matrix && point.x <= static_cast<double>(point.row);
+      if (!point.valueText.empty() && !isMirrored) figures.push_back(spokenFigure(spec, series, point));
     }
   }
   for (const ReferenceLine& line : spec.references) {

@@ -81,9 +81,13 @@ void addCurves(const FullResult& full, const SeriesLook& look, ChartBuilder& cha
 
 std::vector<QualityTarget> targetsOf(const Result& result, const ChartBuilder& chart) {
   if (result.origin != Origin::NonMlperf) return rulesOf(result.benchmark).targetsFor(result.round, result.globalBatch);
-  TextMap settings = chart.source.whole(result).detail.settings;
-  const auto own = parseNumber(settings[std::string(logkeys::target)]);
-  return own ? std::vector{QualityTarget{.threshold = *own}} : std::vector<QualityTarget>();
+  const TextMap settings = chart.source.whole(result).detail.settings;
+  std::vector<QualityTarget> targets;
+  for (const auto& [key, value] : settings) {
+    if (const auto own = parseNumber(value); own && key.starts_with(logkeys::target))
+      targets.push_back({printable(trimmed(key.substr(logkeys::target.size()))), *own});
+  }
+  return targets;
 }
 
 void addTargets(const ResultRefs& drawn, Range x, ChartBuilder& chart) {
@@ -105,7 +109,7 @@ ResultRefs resultsWithCurves(const ResultRefs& results, ChartBuilder& chart) {
   ResultRefs logged;
   std::ranges::copy_if(results, std::back_inserter(logged),
                        [](const Result* result) { return !result->path.empty() && result->suite == Suite::Training; });
-  chart.leaveOut(results.size() - logged.size(), "whose logs are not imported");
+  chart.leaveOut(results.size() - logged.size(), "with no log of a time to train");
   if (logged.empty()) return {};
   const ResultRefs candidates = std::ranges::max(groupBy(logged, workloadKey), {}, &ResultRefs::size);
   chart.leaveOut(logged.size() - candidates.size(), "of other benchmarks");

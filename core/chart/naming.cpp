@@ -82,7 +82,10 @@ std::vector<ResultName> namesOf(const ResultRefs& results, const ChartContext& c
 std::string sweepLabelOf(const Result& result) {
   const auto& [publishedId, note, tags] = result.annotation;
   const bool ofSweep = std::ranges::any_of(tags, [](const std::string& tag) { return tag.starts_with("sweep-"); });
-  return ofSweep ? note.substr(0, note.find('\n')) : "";
+  std::string label = ofSweep ? note.substr(0, note.find('\n')) : "";
+  // Every chart names the workload already.
+  if (label.starts_with("workload=")) label.erase(0, std::min(label.find(", "), label.size()) + 2);
+  return label;
 }
 
 std::string batchAndPlaceOf(const Result& result) { return join({batchOf(result), placeOf(result)}, ", "); }

@@ -258,6 +258,11 @@ std::vector<ScalingSeries> seriesToDraw(const ResultRefs& results, ChartBuilder&
   return all;
 }
 
+std::string titleOfSeveral(const Result& first, const std::string& workload) {
+  if (isOfTraining(first)) return join({"How", workload, "training scales"}, " ");
+  return fmt::format("How {} scales", workload.empty() ? "each" : workload);
+}
+
 }  // namespace
 
 void buildScaling(const ResultRefs& results, ChartBuilder& chart) {
@@ -307,10 +312,7 @@ void buildScaling(const ResultRefs& results, ChartBuilder& chart) {
     (single ? ideal.label : ideal.series) = single ? "Linear scaling" : look.name;
   }
   spec.showLegend = spec.showLegend || !single || asRows;
-  spec.title = single ? headline(all.front(), measure)
-                      : fmt::format("How {} scales", isOfTraining(*drawn.front()) ? join({workload, "training"}, " ")
-                                                     : workload.empty()           ? "each"
-                                                                                  : workload);
+  spec.title = single ? headline(all.front(), measure) : titleOfSeveral(*drawn.front(), workload);
   spec.subtitle =
       join({single ? names.front() : "", context.shared(), scalingCaption(drawn.front()->metric, chart)}, ". ");
   spec.reading = scalingNotes(all, chart.request);

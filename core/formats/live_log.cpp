@@ -45,7 +45,9 @@ LiveUpdate readLiveLog(std::string_view lines) {
     }
     if (std::vector<Evaluation> evaluations; record.key == "eval_accuracy") {
       appendEvaluations(record, 0, evaluations);
-      if (!evaluations.empty()) add(LivePoint::Kind::Accuracy, evaluations.front().value);
+      if (!evaluations.empty())
+        update.points.push_back({LivePoint::Kind::Accuracy, record.timeMs, evaluations.front().value,
+                                 printable(evaluations.front().metric)});
     }
     if (const auto step = record.key == logkeys::step ? stepOf(record) : std::nullopt) update.steps.push_back(*step);
   });

@@ -16,6 +16,7 @@ struct LivePoint {
   Kind kind = Kind::Accuracy;
   double timeMs = 0;
   double value = 0;
+  std::string metric;  ///< Of an accuracy, where the log names it.
 };
 
 /// What a stretch of a running job's log adds to our knowledge of the run.

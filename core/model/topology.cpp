@@ -50,8 +50,8 @@ std::optional<Topology> Topology::parse(std::string_view text) {
 }
 
 std::string Topology::text() const {
-  std::vector<std::string> rows;
-  for (std::size_t row = 0; row < devices.size(); ++row) rows.push_back(devices[row] + " " + join(links[row], " "));
+  std::vector<std::string> rows = devices;
+  for (std::size_t row = 0; row < rows.size(); ++row) rows[row] += " " + join(links[row], " ");
   return join(rows, "; ");
 }
 

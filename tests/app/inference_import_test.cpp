@@ -119,7 +119,8 @@ TEST_F(InferenceImport, ASummaryThatIsCutGivesNoScore) {
 }
 
 TEST_F(InferenceImport, EverySampleOfEveryToolIsRight) {
-  REQUIRE_OR_SKIP(!sharedFolder().empty() && !oraclePython().empty(), "../shared and PITWALL_ORACLE_PYTHON");
+  REQUIRE_OR_SKIP(!sharedFolder().empty(), "../shared");
+  REQUIRE_OR_SKIP(!oraclePython().empty(), "PITWALL_ORACLE_PYTHON");
   for (const char* tool : {"inference", "nccl-tests", "fio"}) {
     const ProcessOutcome outcome =
         scratch.shell(R"("$1" "$2/tools/check-results" pitwall "$3")", {oraclePython(), sharedFolder(), tool});

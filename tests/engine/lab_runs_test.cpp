@@ -19,6 +19,7 @@ TEST(InferenceRun, EachScenarioGivesItsOwnMetric) {
       serve resnet50 --target-qps 100 --latency-bound 5000)");
   const std::vector<Row> results = lab.results();
   std::vector<std::string> labels;
+  labels.reserve(results.size());
   for (const Row& row : results)
     labels.push_back(
         join({row.at("suite"), row.at("origin"), row.at("scenario"), row.at("unit"), row.at("global_batch")}, " "));

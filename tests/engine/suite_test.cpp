@@ -43,6 +43,13 @@ TEST(SuiteRun, AllEightEndInOneChart) {
   EXPECT_EQ(rowsOf(lab.read("suite.svg.data.csv")).size(), 8);
 }
 
+TEST(SuiteRun, EachWorkloadResumesFromItsOwnCheckpoint) {
+  const Lab lab;
+  const std::string sweep = "pitwall run dlrm --sweep workload=dlrm,minigo --preset tiny --steps 1 ";
+  lab.output(sweep + "--checkpoints saved && " + sweep + "--resume saved");
+  EXPECT_EQ(lab.results().size(), 4);
+}
+
 TEST(SuiteRun, WhatCannotFitSaysSoBeforeItStarts) {
   const Lab lab;
   EXPECT_THAT(lab.failure("ulimit -d 8000000; CUDA_VISIBLE_DEVICES= pitwall run dlrm"),
@@ -77,10 +84,14 @@ TEST_F(SuiteData, ABadLineOfCriteoIsNamedAndScoresTheWorst) {
   EXPECT_LT(auc(), 0.6 * clean);
   lab.output("sed -i '1s/\\t/,/g' data/day_0");
   EXPECT_THAT(runOn("dlrm"), HasSubstr("day_0:1: The line has 1 field, and not 40."));
+  lab.output("gzip data/day_2");
+  EXPECT_THAT(runOn("dlrm"), HasSubstr("day_2.gz is not unpacked."));
 }
 
 TEST_F(SuiteData, BadVolumesAreNamed) {
   write("kits");
+  lab.output("printf '00004\\n00077\\n' > data/evaluation_cases.txt");
+  EXPECT_THAT(runOn("unet3d", "--mode infer"), HasSubstr("names case 00077"));
   lab.output("truncate -s 1000 data/*_y.npy");
   EXPECT_THAT(runOn("unet3d"), HasSubstr("_y.npy: It is empty or cut short."));
   lab.output("rm data/case_00003_y.npy");
@@ -91,10 +102,28 @@ TEST_F(SuiteData, BadAnnotationsAreNamed) {
   write("coco");
   lab.output("truncate -s 300 data/train2017/*");
   EXPECT_THAT(runOn("ssd"), HasSubstr(".jpg: "));
-  lab.output("sed -i 's/\"bbox\"/\"box\"/' data/annotations/instances_train2017.json");
+  lab.output(R"(sed -i 's/"bbox"/"box"/' data/annotations/instances_train2017.json)");
   EXPECT_THAT(runOn("ssd"), AllOf(HasSubstr("instances_train2017.json is no file"), HasSubstr("bbox")));
-  lab.output("printf '{\\n\"images\": [' > data/annotations/instances_train2017.json");
+  lab.output(R"(printf '{\n"images": [' > data/annotations/instances_train2017.json)");
   EXPECT_THAT(runOn("maskrcnn"), HasSubstr("line 2"));
+}
+
+TEST_F(SuiteData, EachMetricGoesByItsNameAndHasItsTarget) {
+  write("coco");
+  EXPECT_THAT(runOn("maskrcnn", "--goal time-to-train --target 0 --mask-target 0.9 --max-steps 2 --eval-every 1 >&2"),
+              HasSubstr("did not reach box AP 0 and mask AP 0.9"));
+  lab.output("pitwall chart convergence --pick 1 -o curves.svg");
+  EXPECT_THAT(lab.read("curves.svg.alt.txt"), AllOf(HasSubstr("box AP target 0"), HasSubstr("mask AP target 0.9")));
+}
+
+TEST_F(SuiteData, UnreadableSpeechIsNotTimed) {
+  write("librispeech");
+  lab.output(R"(sed -i '1s/^/\xef\xbb\xbf/' data/dev*/*/*/*.txt)");
+  EXPECT_THAT(runOn("rnnt", "--mode infer --steps 1 >&2"),
+              AllOf(HasSubstr("word error rate"), testing::Not(HasSubstr("could not be read"))));
+  lab.output("truncate -s 99 data/dev*/*/*/*.flac");
+  EXPECT_THAT(runOn("rnnt", "--mode infer"), HasSubstr("None of the first samples can be read"));
+  EXPECT_EQ(lab.results().size(), 1);
 }
 
 TEST_F(SuiteData, BadSpeechIsNamed) {

@@ -54,7 +54,8 @@ for split in "train", "val": reference.write_photos(pathlib.Path("photos", split
 };
 
 TEST_F(Training, TheManualsScaledDownReportsGiveTheirFigures) {
-  REQUIRE_OR_SKIP(!oraclePython().empty() && isInstalled("fio"), "PITWALL_ORACLE_PYTHON and fio");
+  REQUIRE_OR_SKIP(!oraclePython().empty(), "PITWALL_ORACLE_PYTHON");
+  REQUIRE_OR_SKIP(isInstalled("fio"), "fio");
   writePhotos();
   lab.output("sed -n '/^The other two/,$p' " PITWALL_SOURCE_DIR
              "/docs/publishing.md | grep ^pitwall > steps; bash -e steps");

@@ -52,7 +52,7 @@ def learn(spec, ranks=1):
     qualities = logged(output, "eval_accuracy")
     print(f"  learnt: {qualities}", flush=True)
     assert '"success"' in output, "it did not reach its target"
-    return list(qualities[-1].values()) if isinstance(qualities[-1], dict) else qualities[-1:]
+    return list(qualities[-1].values())
 
 
 def learnt_model(spec):

@@ -45,7 +45,7 @@ RunMonitor::RunMonitor(QWidget* parent)
       figures_(plainLabel()),
       progress_(new QProgressBar),
       charts_{new LiveChart(tr("Loss"), 1), new LiveChart(tr("Samples per second"), 0),
-              new LiveChart(tr("Accuracy"), 2)},
+              new LiveChart(tr("Quality"), 2)},
       nodes_(newTextTable(
           "runNodeStates", tr("The run's nodes"),
           {tr("Node"), tr("State"), tr("GPUs"), tr("Use"), tr("Memory"), tr("Hottest"), tr("Power"), tr("Message")})),

@@ -66,6 +66,10 @@ class CriteoClicks : public ClickSet {
   CriteoClicks(const std::filesystem::path& folder, Split split, const std::vector<std::int64_t>& tableRows)
       : ClickSet(tableRows) {
     std::vector<std::filesystem::path> files = entriesOf(folder, false, criteoLayout);
+    for (const std::filesystem::path& file : files) {
+      if (file.filename().string().starts_with("day_") && file.extension() == ".gz" && !exists(folder / file.stem()))
+        throw Error(file.string() + " is not unpacked.", criteoLayout);
+    }
     std::erase_if(files, [](const std::filesystem::path& file) {
       return !file.filename().string().starts_with("day_") || (file.has_extension() && file.extension() != ".tsv");
     });

@@ -75,6 +75,7 @@ std::vector<CocoImage> cocoImagesIn(std::string_view text, const std::filesystem
     byId[id].objects.push_back(std::move(object));
   }
   std::vector<CocoImage> images;
+  images.reserve(byId.size());
   for (auto& [id, image] : byId) images.push_back(std::move(image));
   if (objects.empty()) throw std::runtime_error("it has no annotations");
   return images;

@@ -134,7 +134,7 @@ void readSubframe(FlacBits& bits, std::span<std::int64_t> block) {
   } else {
     readPredicted(bits, block, kind, 16 - unused);
   }
-  for (std::int64_t& sample : block) sample <<= unused;
+  for (std::int64_t& sample : block) sample <<= static_cast<int>(unused);
 }
 
 }  // namespace

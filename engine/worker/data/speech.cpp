@@ -101,7 +101,7 @@ class LibriSpeech : public SpeechSet {
     if (!text) throw Error(path.string() + " cannot be opened.", speechLayout);
     int number = 0;
     forEachTextLine(*text, [&](std::string_view line) {
-      ++number;
+      if (++number == 1 && line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
       std::vector<std::string> words = split(trimmed(line), ' ');
       if (words.empty()) return;
       const std::filesystem::path file = chapter / (words.front() + ".flac");

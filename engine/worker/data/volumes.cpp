@@ -121,6 +121,16 @@ KitsCases::KitsCases(const std::filesystem::path& folder, Split split, std::int6
     const bool evaluates = listed ? contains(*listed, stem.substr(stem.rfind('_') + 1)) : number++ % 5 == 4;
     if (evaluates == (split == Split::Evaluation)) stems_.push_back(folder / stem);
   }
+  if (split == Split::Evaluation) {
+    forEachTextLine(listed.value_or(""), [&](std::string_view line) {
+      const std::size_t first = line.find_first_of("0123456789");
+      if (first == std::string_view::npos) return;
+      const std::string number(line.substr(first, line.find_first_not_of("0123456789", first) - first));
+      if (!exists(folder / ("case_" + number + "_x.npy")))
+        throw Error((folder / "evaluation_cases.txt").string() + " names case " + number + ", which is not there.",
+                    kitsLayout);
+    });
+  }
   if (stems_.empty())
     throw Error(folder.string() + " has no cases for " + (split == Split::Training ? "training." : "evaluation."),
                 kitsLayout);

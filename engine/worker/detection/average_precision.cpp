@@ -90,7 +90,7 @@ float outcomeAt(int level, const std::vector<double>& overlaps, const CocoImage&
       best = object;
   }
   if (best) isTaken[*best] = true;
-  return best ? 1 : isInCrowd ? -1 : 0;
+  return best ? 1.0F : isInCrowd ? -1.0F : 0.0F;
 }
 
 void judgeImage(const std::vector<Detected>& bestFirst, const CocoImage& image, DetectionVerdict common,

@@ -36,8 +36,8 @@ at::Tensor forEachTap(const at::Tensor& values) { return values.to(at::kLong).vi
 
 PyramidPool::PyramidPool(const std::vector<at::Tensor>& levels)
     : height_(levels.front().size(2)), width_(levels.front().size(3)) {
-  std::vector<at::Tensor> vectors;
-  for (const at::Tensor& level : levels) vectors.push_back(level.permute({0, 2, 3, 1}).flatten(1, 2));
+  std::vector<at::Tensor> vectors = levels;
+  for (at::Tensor& level : vectors) level = level.permute({0, 2, 3, 1}).flatten(1, 2);
   table_ = at::cat(vectors, 1).to(at::kFloat);
   rowsOfImage_ = table_.size(1);
   table_ = table_.flatten(0, 1);

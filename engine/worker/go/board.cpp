@@ -64,8 +64,7 @@ bool GoBoard::isOwnEye(int point) const {
 
 void GoBoard::play(int move) {
   const std::int8_t own = mover();
-  std::shift_right(history_.begin(), history_.end(), 1);
-  history_[0] = history_[1];
+  history_ = {history_[0], history_[0], history_[1], history_[2]};
   ++moves_;
   ko_ = -1;
   passes_ = move == pass() ? passes_ + 1 : 0;

@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <random>
+#include <ranges>
 
 namespace pitwall {
 namespace {
@@ -33,10 +34,10 @@ class SearchTree {
     } else {
       expand(odds);
     }
-    for (auto node = path_.rbegin(); node != path_.rend(); ++node) {
+    for (const int node : path_ | std::views::reverse) {
       value = -value;
-      ++nodes_[*node].visits;
-      nodes_[*node].values += value;
+      ++nodes_[node].visits;
+      nodes_[node].values += value;
     }
   }
 

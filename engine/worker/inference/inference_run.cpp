@@ -85,7 +85,15 @@ class InferenceRun {
     batch_ = settings_.spec().batch.value_or(isGpu_ ? facts_.batchOnGpu : facts_.batchOnCpu);
     loaderThreads_ = static_cast<int>(settings_.whole("loader_threads", std::clamp(at::get_num_threads(), 1, 32)));
     librarySize_ = std::min(data_->rows(), 4 * std::max(batch_, facts_.batchOnGpu));
-    library_ = Loader(*data_, {Split::Evaluation, librarySize_}, at::kCPU, loaderThreads_).next();
+    Loader loader(*data_, {Split::Evaluation, librarySize_}, at::kCPU, loaderThreads_);
+    library_ = loader.next();
+    // An unreadable sample leaves an empty row, which some models would answer in no time.
+    const at::Tensor readable = (library_.at("counts").select(1, 0) > 0).nonzero().squeeze(1);
+    librarySize_ = readable.numel();
+    if (librarySize_ == 0)
+      throw Error("None of the first samples can be read, such as " + loader.skipped().begin()->second,
+                  "Check the data.");
+    for (auto& [name, rows] : library_) rows = rows.index_select(0, readable);
   }
 
   LoadTest testAt(double rate) {
@@ -167,7 +175,7 @@ class InferenceRun {
   double prepareForArrivals() {
     std::set<std::int64_t> sizes{batch_};
     for (std::int64_t size = 2; size < batch_;
-         size += std::max<std::int64_t>(std::bit_floor<std::uint64_t>(size) / 2, 1))
+         size += static_cast<std::int64_t>(std::bit_floor<std::uint64_t>(size) / 2))
       sizes.insert(size);
     const std::map<std::int64_t, double> seconds = server_.prepare(library_, sizes);
     if (1000 * seconds.at(1) > 2 * boundMs_)
@@ -194,8 +202,8 @@ class InferenceRun {
     if (target > 4 * capacity)
       log_.event(logkeys::progress, "The model keeps up with about " + roughText(capacity) +
                                         " queries/s, so lower rates than " + roughText(target) + " are tried first.");
-    for (double rate = 2 * capacity; 2 * rate < target; rate *= 2) {
-      if (LoadOutcome trial = arrivals(rate); !trial.isValid) return trial;
+    for (int doublings = 1; std::ldexp(capacity, doublings + 1) < target; ++doublings) {
+      if (LoadOutcome trial = arrivals(std::ldexp(capacity, doublings)); !trial.isValid) return trial;
     }
     return arrivals(target);
   }
@@ -225,9 +233,10 @@ class InferenceRun {
     server_.onReplicas(1, [&](Replica& replica) {
       Loader loader(*data_, {Split::Evaluation, batch_}, replica.device().device(), loaderThreads_);
       quality = replica.evaluate(loader, (data_->rows() - 1) / batch_ + 1);
-      if (const std::size_t skipped = loader.skipped().size(); skipped > 0)
-        log_.event(std::string(logkeys::notice) + "skipped",
-                   countOf(skipped, "sample") + " could not be read, and count as misses.");
+      if (const auto skipped = loader.skipped(); !skipped.empty())
+        log_.event(
+            std::string(logkeys::notice) + "skipped",
+            countOf(skipped.size(), "sample") + " could not be read, and count as misses. " + skipped.begin()->second);
     });
     if (!settings_.has("weights") && !settings_.has("model"))
       log_.event(std::string(logkeys::notice) + "untrained",

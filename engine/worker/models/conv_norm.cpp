@@ -55,16 +55,17 @@ torch::Tensor ConvNormImpl::runFolded(const torch::Tensor& input, const torch::T
   const std::vector<std::int64_t> padding(2, convolution_->weight.size(2) / 2);
   const std::vector<std::int64_t> dilation{1, 1};
   if (x.is_cpu() && x.scalar_type() == torch::kFloat && at::hasMKLDNN()) {
-    if (!foldedWeight_.is_mkldnn())
-      foldedWeight_ = callOneDnn("mkldnn::_reorder_convolution_weight", "",
-                                 {foldedWeight_, padding, stride, dilation, 1, x.sizes()});
+    torch::Tensor& packed = packedWeights_[x.size(0)];
+    if (!packed.defined())
+      packed = callOneDnn("mkldnn::_reorder_convolution_weight", "",
+                          {foldedWeight_, padding, stride, dilation, 1, x.sizes()});
     const c10::IValue none;
     const c10::List<std::optional<at::Scalar>> noScalars;
     return shortcut.defined() ? callOneDnn("mkldnn::_convolution_pointwise_", "binary",
-                                           {shortcut, x, foldedWeight_, foldedBias_, padding, stride, dilation, 1,
-                                            "add", none, "relu", noScalars, none})
+                                           {shortcut, x, packed, foldedBias_, padding, stride, dilation, 1, "add", none,
+                                            "relu", noScalars, none})
                               : callOneDnn("mkldnn::_convolution_pointwise", "",
-                                           {x, foldedWeight_, foldedBias_, padding, stride, dilation, 1,
+                                           {x, packed, foldedBias_, padding, stride, dilation, 1,
                                             rectifies ? "relu" : "none", noScalars, none});
   }
   // As in TorchScript's frozen models, which fuse only these two types.

@@ -36,6 +36,7 @@ class ConvNormImpl : public torch::nn::Module {
   bool isFrozen_ = false;
   torch::Tensor foldedWeight_;
   torch::Tensor foldedBias_;
+  std::map<std::int64_t, torch::Tensor> packedWeights_;  ///< By the batch's size, on which oneDNN's layout depends.
 };
 TORCH_MODULE(ConvNorm);
 

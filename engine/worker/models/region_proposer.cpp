@@ -46,6 +46,7 @@ RegionProposerImpl::Scores RegionProposerImpl::forward(const std::vector<torch::
   const torch::Tensor weight = torch::cat({objectness_->weight, codes_->weight});
   const torch::Tensor bias = torch::cat({objectness_->bias, codes_->bias});
   std::vector<torch::Tensor> cells;
+  cells.reserve(levels.size());
   for (const torch::Tensor& level : levels)
     cells.push_back(byAnchor(torch::conv2d(hidden_(level).relu_(), weight, bias), 5 * anchorsInCell));
   const torch::Tensor all = torch::cat(cells, 1).to(torch::kFloat);

@@ -67,6 +67,7 @@ torch::Tensor ResNetImpl::forward(const torch::Tensor& images) { return fc_(feat
 std::vector<torch::Tensor> ResNetImpl::features(const torch::Tensor& images) {
   torch::Tensor x = torch::max_pool2d(stem_->rectified(images), 3, 2, 1);
   std::vector<torch::Tensor> outputs;
+  outputs.reserve(stages_.size());
   for (torch::nn::Sequential& stage : stages_) outputs.push_back(x = stage->forward(x));
   return outputs;
 }

@@ -23,7 +23,7 @@ torch::Tensor UNetBlockImpl::forward(torch::Tensor x) {
 
 UNet3dImpl::UNet3dImpl(const std::vector<std::int64_t>& widths, std::int64_t classes) {
   const std::size_t last = widths.size() - 1;
-  down_.push_back(register_module("input_block", UNetBlock(1, widths[0], 1)));
+  down_.emplace_back(register_module("input_block", UNetBlock(1, widths[0], 1)));
   for (std::size_t level = 1; level <= last; ++level) {
     const std::string name = level == last ? "bottleneck" : "downsamples." + std::to_string(level - 1);
     down_.emplace_back(registerAt(*this, name, UNetBlock(widths[level - 1], widths[level], 2)));
@@ -40,6 +40,7 @@ UNet3dImpl::UNet3dImpl(const std::vector<std::int64_t>& widths, std::int64_t cla
 
 torch::Tensor UNet3dImpl::forward(torch::Tensor x) {
   std::vector<torch::Tensor> skipped;
+  skipped.reserve(down_.size());
   for (UNetBlock& block : down_) skipped.push_back(x = block(x));
   for (auto& [enlarge, block] : up_) {
     skipped.pop_back();

@@ -113,11 +113,9 @@ void measureTimeToTrain(TrainingSession& session, const MllogWriter& log) {
     log.stop("block_stop", position());
     log.start("eval_start", position());
     const Quality quality = session.evaluate();
-    // Two metrics go by the names that MLPerf's logs give them.
-    log.event(
-        "eval_accuracy",
-        quality.size() == 1 ? nlohmann::json(quality[0]) : nlohmann::json{{"BBOX", quality[0]}, {"SEGM", quality[1]}},
-        position());
+    nlohmann::json byName;
+    for (std::size_t metric = 0; metric < quality.size(); ++metric) byName[facts.metrics[metric]] = quality[metric];
+    log.event("eval_accuracy", facts.isAccuracy() ? byName.front() : byName, position());
     log.stop("eval_stop", position());
     hasReached = std::ranges::equal(quality, schedule.target, isAsGood);
     if (best.empty() || isAsGood(quality.front(), best.front())) best = quality;

@@ -150,7 +150,7 @@ void TrainingSession::logSettings() {
       !spec.timesToTrain()
           ? ""
           : join({"to " + exactText(schedule_.target.front()),
-                  settings_.has("mask_target") ? "and " + exactText(schedule_.target.back()) : "",
+                  schedule_.target.size() > 1 ? "and " + exactText(schedule_.target.back()) : "",
                   settings_.has("weights") ? "from " + settings_.path("weights").filename().string() : ""},
                  " ");
   const std::string optimizer = settings_.effective().at("optimizer");
@@ -181,7 +181,10 @@ void TrainingSession::logSettings() {
   log_.event("opt_learning_rate_training_steps", schedule_.maxSteps);
   log_.event("train_samples", training_->rows());
   log_.event("eval_samples", evaluation_->rows());
-  log_.event(logkeys::target, schedule_.target.front());
+  // A metric other than accuracy is named after the key.
+  for (std::size_t metric = 0; metric < facts.metrics.size(); ++metric)
+    log_.event(join({std::string(logkeys::target), facts.isAccuracy() ? "" : facts.metrics[metric]}, " "),
+               schedule_.target[metric]);
 }
 
 void TrainingSession::train(std::int64_t steps, const std::function<void(const StepFigures&)>& onStep) {

@@ -43,6 +43,8 @@ class Workload {
     double leastBytesOfRow = 0;   ///< What training keeps for the backward pass, in fp32.
     bool hasFixedShapes = true;   ///< Its step never waits for the device, so that it can be a CUDA graph.
     bool makesOwnData = false;
+
+    bool isAccuracy() const { return metrics.front() == "accuracy"; }
   };
 
   virtual ~Workload() = default;

@@ -34,6 +34,7 @@ BENCHMARKS: dict[str, Callable[[Bench], None]] = {
     "remote-start": bench_remote_start,
     "many-nodes": bench_many_nodes,
     **{name: engine_benchmark(name) for name in ("resnet", "bert", "inference", "jpeg", "packing")},
+    **{name: engine_benchmark(name) for name in ("dlrm", "unet3d", "ssd", "rnnt", "maskrcnn", "minigo")},
 }
 
 

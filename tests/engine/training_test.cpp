@@ -97,7 +97,7 @@ TEST_F(Training, PreparedTextTeachesBertAndAMissedTargetOrAResumedClockGivesNoSc
   const std::string run =
       "pitwall run bert --preset tiny --data shards --goal time-to-train --packing --eval-every 20 --target 0.5 ";
   lab.output("pitwall prepare bert text.txt --vocab vocab.txt --sequence-length 32 -o shards");
-  EXPECT_THAT(lab.failure(run + "--max-steps 2 --checkpoints saved"), HasSubstr("did not reach an accuracy of 0.5"));
+  EXPECT_THAT(lab.failure(run + "--max-steps 2 --checkpoints saved"), HasSubstr("did not reach accuracy 0.5"));
   EXPECT_THAT(lab.output(run + "--max-steps 400 --learning-rate 0.02 --resume saved"), HasSubstr("was resumed"));
   lab.output(run + "--max-steps 400 --learning-rate 0.02");
   std::vector<std::string> statuses;
@@ -144,7 +144,7 @@ TEST_F(Training, UnreadableEvaluationImagesCountAsMisses) {
   EXPECT_THAT(
       lab.failure("rm photos/train/class1/*; truncate --size=0 photos/val/class1/*; pitwall run resnet50 --preset tiny "
                   "--data photos --goal time-to-train --target 0.9 --max-steps 30 --ramp-steps 0 --learning-rate 0.05"),
-      HasSubstr("its best was 0.5."));
+      HasSubstr("its best was accuracy 0.5."));
 }
 
 TEST_F(Training, AFailedSaveSparesTheResultAndADivergingRunItsCheckpoint) {

@@ -137,7 +137,12 @@ class InferenceRun {
     LoadTest test =
         testAt(1 / server_.prepare(library_, {share, std::max<std::int64_t>(samples % share, 1)}).at(share));
     test.samplesInQuery = samples;
-    return measure(test, samples == 1 ? "" : "with " + countOf(samples, "sample") + " in a query");
+    // After a slow warm-up LoadGen prepares too few queries to fill the time.
+    for (int tries = 1;; ++tries) {
+      LoadOutcome outcome = measure(test, samples == 1 ? "" : "with " + countOf(samples, "sample") + " in a query");
+      if (tries == 3 || !contains(outcome.whyInvalid, "pre-generates")) return outcome;
+      test.rate = 2 * outcome.readings[reading::throughput] / static_cast<double>(samples);
+    }
   }
 
   void logTrial(const LoadOutcome& outcome, double load) const {

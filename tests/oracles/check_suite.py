@@ -299,7 +299,7 @@ def check_suite_ranks():
     """Those without batch norm, which sees only its rank's rows."""
     require_two_ranks()
     for name in ("dlrm", "unet3d", "rnnt", "maskrcnn"):
-        spec = {"workload": name, "preset": "tiny", "learning_rate": 0.3 if name == "dlrm" else 0.003}
+        spec = {"workload": name, "preset": "tiny", "learning_rate": 0.1 if name in ("dlrm", "unet3d") else 0.003}
         whole = spec | {"global_batch": 4, "steps": 2, "warmup_steps": 0}
         worker(whole | {"accumulate": 2, "checkpoints": name}, ranks=2)
         resumed = trained_weights(whole | {"resume": name, "steps": 1})
@@ -314,7 +314,9 @@ def check_suite_precisions():
             first[precision] = torch.tensor(logged(output, "pitwall_step")[0]["loss"])
             output = worker(spec | {"precision": precision, "mode": "infer", "steps": 1, "ranks_per_node": 1})
             assert logged(output, "pitwall_readings")[0]["throughput"] > 0
-        require_close(f"first losses of {name}", first, dict.fromkeys(first, first["fp32"]), 0.05)
+        # Rounding changes which regions Mask R-CNN proposes.
+        tolerance = 0.2 if name == "maskrcnn" else 0.02
+        require_close(f"first losses of {name}", first, dict.fromkeys(first, first["fp32"]), tolerance)
 
 
 if __name__ == "__main__":

@@ -149,6 +149,16 @@ TEST_F(Window, ARunOutlivesTheWindowAndCanBeStopped) {
   ASSERT_EVENTUALLY(find<QLabel>("runFigures").text().startsWith("Cancelled"));
 }
 
+TEST_F(Window, WhatIsOfferedBeforeAnyDataHasComeIsSafeToChoose) {
+  // No event is processed here, so no answer of the database's threads has arrived.
+  window = std::make_unique<MainWindow>(scratch.path("test.db"));
+  EXPECT_FALSE(find<QAction>("showResult").isEnabled());
+  for (QAction* action : window->findChildren<QAction*>(QRegularExpression("."))) {
+    if (action->isEnabled()) action->trigger();
+  }
+  ASSERT_EVENTUALLY(rowCount() > 0);
+}
+
 TEST_F(Window, ADamagedDatabaseIsNamed) {
   scratch.write("test.db", "not a database, and long enough to tell");
   open();

@@ -58,6 +58,8 @@ RunsPage::RunsPage(RunsClient& client, QAction* newRun, QWidget* parent)
   connect(&client_, &RunsClient::runStarted, this, &RunsPage::selectLaunch);
   connect(&client_, &RunsClient::newsCame, monitor_, &RunMonitor::addNews);
   connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &RunsPage::showSelected);
+  // The actions need a run, and the first list of them comes later.
+  showSelected();
 }
 
 QWidget* RunsPage::createDetail() {

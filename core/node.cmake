@@ -10,7 +10,7 @@ pitwall_library(pitwall_model
 
 pitwall_library(pitwall_posix
   SOURCES "${core}/posix/file_lock.cpp" "${core}/posix/files.cpp" "${core}/posix/mapped_file.cpp"
-    "${core}/posix/network.cpp" "${core}/posix/process.cpp"
+    "${core}/posix/network.cpp" "${core}/posix/process.cpp" "${core}/posix/user_folders.cpp"
   PUBLIC pitwall_model)
 
 pitwall_library(pitwall_run

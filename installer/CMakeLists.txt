@@ -1,44 +1,17 @@
 include(GNUInstallDirs)
+include(source_bundle.cmake)
 
 # The programs find each other in their own folder.
 install(TARGETS pitwall pitwall-window pitwall-agent pitwall-worker RUNTIME DESTINATION "${CMAKE_INSTALL_BINDIR}")
-install(FILES pitwall.desktop DESTINATION "${CMAKE_INSTALL_DATADIR}/applications")
+install(FILES desktop/pitwall.desktop DESTINATION "${CMAKE_INSTALL_DATADIR}/applications")
+install(FILES desktop/org.pitwall.Pitwall.metainfo.xml DESTINATION "${CMAKE_INSTALL_DATADIR}/metainfo")
 install(FILES ../resources/icons/pitwall.svg DESTINATION "${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps")
-install(FILES ../LICENSE ../resources/fonts/OFL.txt DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/pitwall")
+install(FILES ../LICENSE ../README.md DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/pitwall")
+install(FILES ../resources/fonts/OFL.txt DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/pitwall")
+install(DIRECTORY ../docs DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/pitwall")
+foreach(generated man bash-completion zsh fish)
+  install(DIRECTORY "${CMAKE_BINARY_DIR}/share/${generated}" DESTINATION "${CMAKE_INSTALL_DATADIR}" OPTIONAL)
+endforeach()
 
-# The agent's and the worker's sources with their other dependencies, for a machine that has a LibTorch but
-# no network.
-find_path(NLOHMANN_INCLUDE nlohmann/json.hpp REQUIRED)
-find_package(JPEG REQUIRED)
-file(REAL_PATH "${JPEG_LIBRARIES}" jpeg_library)
-set(jpeg_headers jconfig.h jerror.h jmorecfg.h jpeglib.h)
-list(TRANSFORM jpeg_headers PREPEND "${JPEG_INCLUDE_DIR}/")
-set(bundle "${CMAKE_BINARY_DIR}/packages/pitwall-engine-source")
-set(archive "${CMAKE_BINARY_DIR}/share/pitwall/pitwall-engine-source.tar.gz")
-set(parts cmake core/model core/posix core/run engine/agent engine/worker tests/gpu tests/oracles tests/bench)
-list(TRANSFORM parts REPLACE ".+" "${PITWALL_ROOT}/\\0/*" OUTPUT_VARIABLE patterns)
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${PITWALL_ROOT}" ${patterns})
-list(FILTER sources EXCLUDE REGEX __pycache__)
-list(APPEND sources LICENSE core/node.cmake engine/CMakeLists.txt)
-list(TRANSFORM sources PREPEND "${PITWALL_ROOT}/" OUTPUT_VARIABLE dependencies)
-if(PITWALL_LOADGEN)
-  set(copy_loadgen COMMAND "${CMAKE_COMMAND}" -E copy_directory "${PITWALL_LOADGEN}" "${bundle}/third_party/loadgen")
-endif()
-add_custom_command(OUTPUT "${archive}"
-  COMMAND "${CMAKE_COMMAND}" -E rm -rf "${bundle}"
-  ${copy_loadgen}
-  COMMAND "${CMAKE_COMMAND}" -E copy_directory "${NLOHMANN_INCLUDE}/nlohmann" "${bundle}/third_party/nlohmann"
-  COMMAND "${CMAKE_COMMAND}" -E make_directory "${bundle}/third_party/jpeg"
-  COMMAND "${CMAKE_COMMAND}" -E copy ${jpeg_headers} "${bundle}/third_party/jpeg"
-  COMMAND "${CMAKE_COMMAND}" -E copy "${jpeg_library}" "${bundle}/third_party/jpeg/libjpeg.so.8"
-  COMMAND "${CMAKE_COMMAND}" -E tar cf "${bundle}/sources.tar" ${sources}
-  COMMAND "${CMAKE_COMMAND}" -E chdir "${bundle}" "${CMAKE_COMMAND}" -E tar xf sources.tar
-  COMMAND "${CMAKE_COMMAND}" -E rm "${bundle}/sources.tar"
-  COMMAND "${CMAKE_COMMAND}" -E chdir "${bundle}/.." "${CMAKE_COMMAND}" -E tar czf "${bundle}.tar.gz" pitwall-engine-source
-  COMMAND "${CMAKE_COMMAND}" -E copy "${bundle}.tar.gz" "${archive}"
-  DEPENDS ${dependencies}
-  WORKING_DIRECTORY "${PITWALL_ROOT}"
-  COMMENT "Writing ${bundle}.tar.gz"
-  VERBATIM)
-add_custom_target(engine-source-bundle ALL DEPENDS "${archive}")
-install(FILES "${archive}" DESTINATION share/pitwall)
+add_executable(pitwall-list-engine list_engine.cpp)
+target_link_libraries(pitwall-list-engine PRIVATE pitwall_launch)

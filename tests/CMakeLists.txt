@@ -4,19 +4,22 @@ find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 # Tests spend their time in the product, and optimizing them would double the build.
-string(REPLACE "-O2" "-O0" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+string(REGEX REPLACE "-O[2g]" "-O0" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 pitwall_library(pitwall_test_support
   SOURCES support/lab.cpp support/samples.cpp support/scratch.cpp
   PUBLIC pitwall_services GTest::gmock)
 target_compile_definitions(pitwall_test_support PUBLIC PITWALL_SOURCE_DIR="${PITWALL_ROOT}")
 
+add_custom_target(tests)
+
 # pitwall_tests(NAME SOURCES ... [LIBRARIES ...])
 function(pitwall_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE pitwall_test_support ${arg_LIBRARIES})
-  add_dependencies(${name} product pitwall-make-catalog)
+  add_dependencies(${name} product pitwall-list-engine pitwall-make-catalog)
+  add_dependencies(tests ${name})
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 1200)
 endfunction()
 
@@ -41,7 +44,7 @@ pitwall_tests(remote-tests
   SOURCES
     app/recipe_test.cpp engine/lab_runs_test.cpp engine/node_check_test.cpp engine/remote_run_test.cpp
     engine/slurm_test.cpp engine/ssh_login_test.cpp engine/suite_test.cpp engine/training_test.cpp
-    support/main.cpp
+    installer/package_test.cpp support/main.cpp
   LIBRARIES pitwall_runs ssh)
 
 pitwall_tests(ui-tests
@@ -53,5 +56,8 @@ pitwall_tests(ui-tests
 add_executable(window-bench bench/window_bench.cpp)
 target_link_libraries(window-bench PRIVATE pitwall_ui Qt6::Test)
 target_compile_options(window-bench PRIVATE -O1)
+
+add_executable(window-soak soak/window_soak.cpp ui/main.cpp)
+target_link_libraries(window-soak PRIVATE pitwall_test_support pitwall_ui Qt6::Test)
 
 add_subdirectory(fuzz)

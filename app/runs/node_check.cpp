@@ -7,6 +7,7 @@
 #include "app/runs/nodes.h"
 #include "core/model/text.h"
 #include "core/posix/files.h"
+#include "engine/launch/engines.h"
 #include "engine/launch/rendezvous.h"
 
 namespace pitwall {
@@ -62,7 +63,7 @@ class NodeCheck {
   }
 
   Finding gpus(const NodeFacts& facts) const {
-    const bool cuda = usesBundle() && needsCudaBundle(facts, profile_);
+    const bool cuda = usesBundle() && engineFor(facts, profile_).usesGpus();
     if (profile_.slurm)
       return {profile_.gpus == 0 ? "None are asked for, so runs use the CPUs."
                                  : "The compute nodes' cannot be seen from the login node.",
@@ -126,6 +127,7 @@ class NodeCheck {
               Verdict::Failed};
     description_ = machine.at("machine");
     busy_ = machine.at("busy");
+    if (!setup.warning.empty()) return {setup.warning, Verdict::Warning};
     return {said.empty() ? worker : said.back()};
   }
 

@@ -7,6 +7,7 @@
 #include "app/services/library.h"
 #include "core/model/text.h"
 #include "db/launch_store.h"
+#include "engine/launch/engines.h"
 
 namespace pitwall {
 namespace {
@@ -56,10 +57,9 @@ void addNode(Database& database, NodeProfile profile, bool mayReplace) {
   if (profile.host.empty()) profile.host = profile.name;
   if (profile.host.starts_with('-') || contains(profile.host, " "))
     throw Error("\"" + printable(profile.host) + "\" is no host.", "Give the name that you type after ssh.");
-  if (!profile.engine.empty() && profile.engine != "cpu" && profile.engine != "cuda" &&
-      !profile.engine.starts_with('/'))
+  if (!profile.engine.empty() && !namesEngineBuild(profile.engine) && !profile.engine.starts_with('/'))
     throw Error("\"" + printable(profile.engine) + "\" is no engine.",
-                "Give cpu, cuda, or the absolute path of pitwall-worker on the node.");
+                "Give cpu, cuda, cuda13, cuda12, or the absolute path of pitwall-worker on the node.");
   if (!profile.engine.empty() && !profile.buildWith.empty())
     throw Error("The node has both an engine and a Python to build one with.", "Give one of them.");
   for (std::string* file : {&profile.identity, &profile.knownHosts}) {

@@ -12,6 +12,7 @@
 #include "core/ingest/file_tree.h"
 #include "core/model/text.h"
 #include "core/posix/files.h"
+#include "core/run/job.h"
 #include "core/run/log_keys.h"
 #include "db/edit_store.h"
 #include "db/result_queries.h"
@@ -70,12 +71,13 @@ std::vector<std::string> writeResultFolders(Launch& launch) {
 }
 
 void annotateResults(Database& database, const Launch& launch, const std::vector<Result>& results) {
+  const std::string busyGpu = contains(launch.status.warning, busyGpuPhrase) ? launch.status.warning : "";
   std::map<std::string, Annotation> annotations;
   for (const Result& result : results) {
-    if ((!launch.sweep && launch.status.warning.empty()) || result.annotation != Annotation()) continue;
-    Annotation& annotation = annotations[result.key] = {.note = join({launch.label, launch.status.warning}, "\n")};
+    if ((!launch.sweep && busyGpu.empty()) || result.annotation != Annotation()) continue;
+    Annotation& annotation = annotations[result.key] = {.note = join({launch.label, busyGpu}, "\n")};
     if (launch.sweep) annotation.tags.push_back(sweepTag(*launch.sweep));
-    if (!launch.status.warning.empty()) annotation.tags.emplace_back("busy-gpu");
+    if (!busyGpu.empty()) annotation.tags.emplace_back("busy-gpu");
   }
   if (!annotations.empty()) storeAnnotations(database, annotations);
 }

@@ -7,18 +7,15 @@
 #include "core/ingest/hardware_names.h"
 #include "core/model/text.h"
 #include "core/posix/files.h"
+#include "core/posix/user_folders.h"
 #include "db/import_store.h"
 
 namespace pitwall {
 
 std::string defaultDatabasePath() {
   if (std::string chosen = environmentVariable("PITWALL_DB"); !chosen.empty()) return chosen;
-  const std::string data = environmentVariable("XDG_DATA_HOME");
-  if (data.starts_with('/')) return data + "/pitwall/pitwall.db";
-  const std::string home = environmentVariable("HOME");
-  if (home.empty())
-    throw Error("HOME is not set, so the database has no default place.", "Name one with --db or PITWALL_DB.");
-  return home + "/.local/share/pitwall/pitwall.db";
+  if (const auto folder = userDataFolder()) return *folder / "pitwall.db";
+  throw Error("HOME is not set, so the database has no default place.", "Name one with --db or PITWALL_DB.");
 }
 
 bool isUsualDatabase(const std::string& path) {

@@ -12,11 +12,15 @@ namespace pitwall {
 
 /// How the engine is started on one node.
 struct EngineSetup {
-  std::string worker;  ///< Empty for the one beside the agent.
-  std::string prefix;  ///< A line for /bin/sh that the worker's path is appended to.
-  std::string data;    ///< For PITWALL_DATA.
+  std::string worker;   ///< Empty for the one beside the agent.
+  std::string prefix;   ///< A line for /bin/sh that the worker's path is appended to.
+  std::string data;     ///< For PITWALL_DATA.
+  std::string warning;  ///< Why the worker leaves the machine's GPUs idle.
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(EngineSetup, worker, prefix, data)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(EngineSetup, worker, prefix, data, warning)
+
+/// In the one warning of a run that casts doubt on its figures.
+inline constexpr std::string_view busyGpuPhrase = "was busy with other work";
 
 /// All that one node is told of a run.
 struct Job {

@@ -38,6 +38,7 @@ class Follower {
   Follower(const Job& job, FileDescriptor link, pid_t coordinator)
       : job_(job), folder_(job.folder), coordinator_(std::move(link)), helpers_{coordinator} {
     status_.node = job.names.size() == 1 ? job.names.front() : job.names.at(job.node);
+    status_.warning = job.engine.warning;
   }
 
   RunStatus follow() {
@@ -122,17 +123,15 @@ class Follower {
 
   void watchGpus() {
     if (!hasGpus()) return;
-    if (const std::string work = otherWorkOnGpus(); !work.empty())
-      status_.warning =
-          "A GPU of " + status_.node + " was busy with other work (" + work + "), which may spoil the figures.";
+    if (const std::string work = job_.engine.warning.empty() ? otherWorkOnGpus() : ""; !work.empty())
+      status_.warning = "A GPU of " + status_.node + " " + std::string(busyGpuPhrase) + " (" + work +
+                        "), which may spoil the figures.";
     if (helpers_.size() == 1)
       helpers_.push_back(spawnInGroup(gpuSamplingCommand(), {}, "", "/dev/null", folder_.gpuSamples(job_.node)));
   }
 
   std::string chooseWorker() const {
-    if (!job_.engine.worker.empty()) return job_.engine.worker;
-    const auto cuda = programFolder() / "pitwall-worker-cuda";
-    return hasGpus() && exists(cuda) ? cuda : programFolder() / "pitwall-worker";
+    return job_.engine.worker.empty() ? (programFolder() / "pitwall-worker").string() : job_.engine.worker;
   }
 
   void endRanks() {

@@ -12,6 +12,8 @@
 #include "core/model/text.h"
 #include "core/posix/files.h"
 #include "core/posix/process.h"
+#include "core/posix/user_folders.h"
+#include "engine/launch/engines.h"
 
 namespace pitwall {
 namespace {
@@ -28,8 +30,7 @@ std::string sha256Of(const std::vector<std::string>& arguments, std::string_view
 class HashCache {
  public:
   HashCache() {
-    const std::string chosen = environmentVariable("XDG_CACHE_HOME");
-    file_ = (chosen.empty() ? environmentVariable("HOME") + "/.cache" : chosen) + "/pitwall/hashes";
+    if (const auto folder = userCacheFolder()) file_ = *folder / "hashes";
     for (const std::string& line : split(readFile(file_).value_or(""), '\n')) {
       if (const std::vector<std::string> words = split(line, ' '); words.size() == 3)
         byPlace_[words[0]] = {words[1], words[2]};
@@ -75,12 +76,14 @@ Bundle bundleOf(std::string title, const std::map<std::string, fs::path>& files)
   return bundle;
 }
 
+}  // namespace
+
 std::map<std::string, fs::path> filesOfEngine(const fs::path& worker) {
   static const std::regex linked(R"((\S+) => (/.*) \(0x)");
   static const std::regex ofTheNode(R"(lib(c|m|mvec|dl|rt|pthread|util|resolv|cuda|nvidia-[a-z]+)\.so.*)");
-  // MKL, cuDNN and NVRTC load these only once they know the processor or GPU.
+  // MKL, cuDNN, NVRTC and LibTorch load these only once they know the processor or GPU.
   static const std::regex loadedLater(
-      R"(lib(mkl_(vml_)?(def|mc3|avx2|avx512|cmpt)|cudnn_[a-z_]+|nvrtc-builtins|caffe2_nvrtc|torch_cuda_linalg|nvJitLink)\.so(\.\d+(\.\d)?)?)");
+      R"(lib(mkl_(vml_)?(def|mc3|avx2|avx512|cmpt)|cudnn_[a-z_]+|nvrtc|nvrtc-builtins|caffe2_nvrtc|nvJitLink)\.so(\.\d+(\.\d)?)?)");
   std::map<std::string, fs::path> files{{"pitwall-worker", worker}};
   const ProcessOutcome traced = runProcess({"env", "LD_TRACE_LOADED_OBJECTS=1", worker});
   for (const std::string& line : split(traced.output, '\n')) {
@@ -102,20 +105,20 @@ std::map<std::string, fs::path> filesOfEngine(const fs::path& worker) {
   return files;
 }
 
-}  // namespace
-
 const Bundle& agentBundle() {
   static const Bundle bundle = bundleOf("the agent", {{"pitwall-agent", programFolder() / "pitwall-agent"}});
   return bundle;
 }
 
-const Bundle& engineBundle(bool cuda) {
-  if (cuda) {
-    static const Bundle forGpus = bundleOf("the CUDA engine", filesOfEngine(programFolder() / "pitwall-worker-cuda"));
-    return forGpus;
+const Bundle& engineBundle(const EngineBuild& build) {
+  static std::mutex mutex;
+  static std::map<std::string_view, Bundle> made;
+  const std::scoped_lock lock(mutex);
+  if (!made.contains(build.name)) {
+    const fs::path worker = build.installedWorker().value_or(programFolder() / build.program);
+    made.emplace(build.name, bundleOf(fmt::format("the {} engine", build.title), filesOfEngine(worker)));
   }
-  static const Bundle forCpus = bundleOf("the CPU engine", filesOfEngine(programFolder() / "pitwall-worker"));
-  return forCpus;
+  return made.at(build.name);
 }
 
 const Bundle& sourceBundle() {
@@ -124,7 +127,5 @@ const Bundle& sourceBundle() {
                {{"source.tar.gz", programFolder().parent_path() / "share/pitwall/pitwall-engine-source.tar.gz"}});
   return bundle;
 }
-
-bool hasCudaEngine() { return exists(programFolder() / "pitwall-worker-cuda"); }
 
 }  // namespace pitwall

@@ -1,10 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
 namespace pitwall {
+
+struct EngineBuild;
 
 struct BundleFile {
   std::string name;  ///< Within the bundle.
@@ -22,9 +26,10 @@ struct Bundle {
 
 // Each is made once, from the programs beside this one, and throws Error. Any thread may ask.
 const Bundle& agentBundle();
-const Bundle& engineBundle(bool cuda);
+const Bundle& engineBundle(const EngineBuild& build);
 const Bundle& sourceBundle();
 
-bool hasCudaEngine();
+/// A worker and the libraries that it needs beyond glibc and the driver, by their names in its bundle. Throws Error.
+std::map<std::string, std::filesystem::path> filesOfEngine(const std::filesystem::path& worker);
 
 }  // namespace pitwall

@@ -2,6 +2,7 @@
 
 #include "core/model/text.h"
 #include "core/posix/files.h"
+#include "engine/launch/engines.h"
 #include "engine/launch/ssh_host.h"
 
 namespace pitwall {
@@ -46,11 +47,23 @@ Message NodeConnection::request(const Message& message, const ProgressReport& pr
   return std::move(*answer);
 }
 
+void NodeConnection::chooseLocalWorker(EngineSetup& setup) {
+  if (const std::string chosen = environmentVariable("PITWALL_WORKER"); !chosen.empty()) {
+    setup.worker = std::filesystem::absolute(chosen);
+    return;
+  }
+  try {
+    setup.worker = engineFor(gatherGpuFacts(*host_), profile_).installedWorker().value_or("");
+  } catch (const Error& error) {
+    // A desktop's GPU is often just its display's, so here the CPU is a fair choice, as long as that is said.
+    setup.warning = std::string("Runs on this machine use its CPU. ") + error.what();
+  }
+}
+
 EngineSetup NodeConnection::prepareEngine(bool needsWorker, const ProgressReport& progress) {
   EngineSetup setup{.prefix = profile_.prefix, .data = profile_.data};
   if (profile_.isLocal()) {
-    if (const std::string chosen = environmentVariable("PITWALL_WORKER"); !chosen.empty())
-      setup.worker = std::filesystem::absolute(chosen);
+    if (needsWorker) chooseLocalWorker(setup);
     return setup;
   }
   requireSupportedSystem(facts());
@@ -61,7 +74,7 @@ EngineSetup NodeConnection::prepareEngine(bool needsWorker, const ProgressReport
   } else if (contains(profile_.engine, "/")) {
     setup.worker = profile_.engine;
   } else {
-    const std::string folder = deploy(*host_, facts().root, engineBundle(needsCudaBundle(facts(), profile_)), progress);
+    const std::string folder = deploy(*host_, facts().root, engineBundle(engineFor(facts(), profile_)), progress);
     setup.worker = folder + "/pitwall-worker";
   }
   return setup;

@@ -30,6 +30,8 @@ class NodeConnection {
   std::string folderOfRun(const std::string& homeFolder);
 
  private:
+  void chooseLocalWorker(EngineSetup& setup);
+
   NodeProfile profile_;
   std::string destination_;
   std::unique_ptr<Host> host_;

@@ -3,15 +3,19 @@
 #include <fmt/format.h>
 
 #include "core/model/text.h"
-#include "engine/launch/bundle.h"
 
 namespace pitwall {
 namespace {
 
 // What the bundles are built for: see tools/env.
 constexpr std::string_view oldestGlibc = "2.28";
-constexpr std::string_view oldestDriver = "580";
-constexpr double oldestCapability = 7.5;
+
+constexpr std::string_view gpuScript = R"sh(
+if command -v nvidia-smi >/dev/null; then
+  if said=$(nvidia-smi --query-gpu=name,driver_version,compute_cap --format=csv,noheader 2>&1) ||
+     said=$(nvidia-smi --query-gpu=name,driver_version --format=csv,noheader 2>&1)
+  then echo "$said" | sed 's/^/gpu=/'; else echo "driver=$(echo $said)"; fi
+fi)sh";
 
 constexpr std::string_view factsScript = R"sh(
 echo "system=$(uname -sm)"
@@ -26,11 +30,6 @@ echo "free=$(df -Pk . | awk 'END { print $4 }')"
 cd
 test -d "$data" && test -r "$data" && echo data=yes
 for tool in $tools; do command -v $tool >/dev/null || echo "missing=$tool"; done
-if command -v nvidia-smi >/dev/null; then
-  if said=$(nvidia-smi --query-gpu=name,driver_version,compute_cap --format=csv,noheader 2>&1) ||
-     said=$(nvidia-smi --query-gpu=name,driver_version --format=csv,noheader 2>&1)
-  then echo "$said" | sed 's/^/gpu=/'; else echo "driver=$(echo $said)"; fi
-fi
 case $tools in *sbatch*) sinfo --noheader --format=partition=%R 2>/dev/null ;; esac
 if [ "$(id -u)" != 0 ] && ! [ -e "/var/lib/systemd/linger/$(id -un)" ]; then
   busctl get-property org.freedesktop.login1 /org/freedesktop/login1 org.freedesktop.login1.Manager KillUserProcesses 2>/dev/null |
@@ -46,15 +45,9 @@ NodeFacts::Gpu gpuFrom(const std::string& line) {
   return {std::string(trimmed(fields[0])), std::string(trimmed(fields[1])), parseNumber(trimmed(fields[2]))};
 }
 
-}  // namespace
-
-NodeFacts gatherFacts(Host& host, const NodeProfile& profile) {
-  const std::string settings =
-      fmt::format("root={}\ndata={}\ntools='sha256sum{}'\n",
-                  profile.folder.empty() ? ".local/share/pitwall/node" : shellWord(relativeToHome(profile.folder)),
-                  shellWord(relativeToHome(profile.data)), profile.slurm ? " sbatch squeue scancel" : "");
+NodeFacts factsIn(const std::string& output) {
   NodeFacts facts;
-  for (const std::string& line : split(host.run(settings + std::string(factsScript)).output, '\n')) {
+  for (const std::string& line : split(output, '\n')) {
     const std::string name = line.substr(0, line.find('='));
     const std::string value = line.substr(std::min(name.size() + 1, line.size()));
     if (name == "system") facts.system = printable(value);
@@ -71,6 +64,18 @@ NodeFacts gatherFacts(Host& host, const NodeProfile& profile) {
   }
   return facts;
 }
+
+}  // namespace
+
+NodeFacts gatherFacts(Host& host, const NodeProfile& profile) {
+  const std::string settings =
+      fmt::format("root={}\ndata={}\ntools='sha256sum{}'\n",
+                  profile.folder.empty() ? ".local/share/pitwall/node" : shellWord(relativeToHome(profile.folder)),
+                  shellWord(relativeToHome(profile.data)), profile.slurm ? " sbatch squeue scancel" : "");
+  return factsIn(host.run(settings + std::string(gpuScript) + std::string(factsScript)).output);
+}
+
+NodeFacts gatherGpuFacts(Host& host) { return factsIn(host.run(std::string(gpuScript)).output); }
 
 void requireSupportedSystem(const NodeFacts& facts) {
   if (facts.system != "Linux x86_64")
@@ -90,29 +95,6 @@ void requireUsableFolder(const NodeFacts& facts) {
   if (!facts.rootProblem.empty())
     throw Error("Pitwall's folder on the node cannot hold and run files: " + facts.rootProblem + ".",
                 "Make room, or name another folder in the node's profile.");
-}
-
-bool needsCudaBundle(const NodeFacts& facts, const NodeProfile& profile) {
-  const std::string otherwise =
-      "have the engine built against the node's own PyTorch, or set the node's engine to cpu.";
-  if (profile.engine == "cpu") return false;
-  if (!facts.driverProblem.empty() && !profile.slurm)
-    throw Error("The NVIDIA driver does not work: " + facts.driverProblem, "Mend it, or set the node's engine to cpu.");
-  // A login node's hardware says nothing of the compute nodes'.
-  if (profile.engine != "cuda" && (profile.slurm ? profile.gpus == 0 : facts.gpus.empty())) return false;
-  for (const NodeFacts::Gpu& gpu : profile.slurm ? std::vector<NodeFacts::Gpu>() : facts.gpus) {
-    if (gpu.capability && *gpu.capability < oldestCapability)
-      throw Error(fmt::format("The {} has compute capability {:.1f}, and the CUDA 13 engine needs {}.", gpu.name,
-                              *gpu.capability, oldestCapability),
-                  "Either " + otherwise);
-    if (naturalLess(gpu.driver, oldestDriver))
-      throw Error(fmt::format("The driver is {}, and the CUDA 13 engine needs {} or later.", gpu.driver, oldestDriver),
-                  "Update it, " + otherwise);
-  }
-  if (!hasCudaEngine())
-    throw Error("The node has GPUs, and this Pitwall was built without the CUDA engine.",
-                "Run `PITWALL_CUDA=1 ./dev build`, " + otherwise);
-  return true;
 }
 
 }  // namespace pitwall

@@ -31,13 +31,11 @@ struct NodeFacts {
 };
 
 NodeFacts gatherFacts(Host& host, const NodeProfile& profile);
+/// Only the GPUs and the driver, for which nothing is written on the node.
+NodeFacts gatherGpuFacts(Host& host);
 
 // Each throws Error if Pitwall's programs cannot run on the node at all.
 void requireSupportedSystem(const NodeFacts& facts);
 void requireUsableFolder(const NodeFacts& facts);
-
-/// Whether the node gets the CUDA bundle rather than the CPU's. Throws Error, naming the mismatch, if it has GPUs that
-/// the bundle cannot use: a run must not fall back to the CPU unasked.
-bool needsCudaBundle(const NodeFacts& facts, const NodeProfile& profile);
 
 }  // namespace pitwall

@@ -1,4 +1,5 @@
 // Getting a node ready, through a real sshd. Programs on the node's PATH stand in for hardware and for logind.
+#include "core/posix/files.h"
 #include "tests/support/lab.h"
 
 namespace pitwall::test {
@@ -63,8 +64,8 @@ TEST_F(NodeSetUp, AMismatchIsNamedBeforeAnythingIsUploaded) {
   const std::vector<std::array<std::string, 3>> mismatches{
       {"uname 'echo Linux aarch64'", "System", "aarch64"},
       {"getconf 'echo glibc 2.17'", "System", "glibc 2.17"},
-      {"nvidia-smi 'echo Tesla V100, 580.1, 7.0'", "GPUs and driver", "compute capability 7.0"},
-      {"nvidia-smi 'echo NVIDIA A100, 535.104.05, 8.0'", "GPUs and driver", "The driver is 535.104.05"},
+      {"nvidia-smi 'echo Tesla K80, 580.1, 3.7'", "GPUs and driver", "compute capability 3.7"},
+      {"nvidia-smi 'echo NVIDIA A100, 470.104.05, 8.0'", "GPUs and driver", "The driver is 470.104.05"},
       {"nvidia-smi 'echo Driver/library version mismatch; exit 18'", "GPUs and driver", "version mismatch"}};
   for (const auto& [standIn, check, cause] : mismatches) {
     lab.output("rm -f n1/bin/*; program n1/bin/" + standIn);
@@ -72,6 +73,23 @@ TEST_F(NodeSetUp, AMismatchIsNamedBeforeAnythingIsUploaded) {
     EXPECT_THAT(lab.failure("pitwall run resnet50 --node n1"), HasSubstr(cause));
     EXPECT_EQ(lab.output("find n1/.local -type f"), "");
   }
+}
+
+TEST_F(NodeSetUp, OlderGpusAndDriversGetTheCuda12Engine) {
+  REQUIRE_OR_SKIP(!exists(programFolder() / "pitwall-worker-cuda12"), "a build without the CUDA 12 engine");
+  lab.output("start_node n1; pitwall node add n1 --replace");
+  for (const std::string gpu : {"Tesla V100, 580.1, 7.0", "Tesla P100, 535.1, 6.0", "NVIDIA A100, 535.104.05, 8.0"}) {
+    lab.output("program n1/bin/nvidia-smi 'echo " + gpu + "'");
+    EXPECT_THAT(lab.checklist("n1")["GPUs and driver"],
+                AllOf(StartsWith("failed"), HasSubstr("Unpack the node bundle pitwall-engine-cuda12-")));
+  }
+  // The CPU's worker stands in for it, and a full disk for the upload of gigabytes.
+  lab.output("engine=$HOME/.local/share/pitwall/engines/pitwall-engine-cuda12-" PITWALL_VERSION R"sh(
+      mkdir -p $engine; ln -s $worker $engine
+      program n1/bin/df 'echo; echo /dev/sda1 9000000 8980000 20000 99% /')sh");
+  EXPECT_THAT(lab.failure("pitwall run resnet50 --node n1"), HasSubstr("and the CUDA 12 engine needs"));
+  lab.output("pitwall node add n1 --replace --engine cuda13");
+  EXPECT_THAT(lab.failure("pitwall run resnet50 --node n1"), HasSubstr("the CUDA 13 engine needs 580"));
 }
 
 TEST_F(NodeSetUp, APrefixStartsTheWorker) {

@@ -141,8 +141,25 @@ TEST_F(EngineRun, AnInstalledGpuThatTheRunDidNotUseIsNotCredited) {
   EXPECT_THAT(shell("cat test-runs/*/system.json").output, HasSubstr("NVIDIA H100 80GB HBM3"));
 }
 
+TEST_F(EngineRun, AGpuThatNoEngineSuitsIsNamedAndAnUnpackedEngineIsUsed) {
+  REQUIRE_OR_SKIP(!exists(programFolder() / "pitwall-worker-cuda12"), "a build without the CUDA 12 engine");
+  scratch.write("bin/nvidia-smi", "#!/bin/bash\necho 'Tesla V100, 535.1, 7.0'\n");
+  const std::string run =
+      "chmod +x bin/*; export PATH=$PWD/bin:$PATH XDG_DATA_HOME=$PWD CUDA_VISIBLE_DEVICES=\n"
+      "pitwall run resnet50 --preset tiny --steps 1 >&2 && pitwall results --format csv";
+  const ProcessOutcome without = shell(run);
+  EXPECT_THAT(without.errors, HasSubstr("use its CPU. The GPUs need the CUDA 12 engine"));
+  EXPECT_EQ(rowsOf(without.output).at(0).at("tags"), "");
+
+  scratch.write("pitwall/engines/pitwall-engine-cuda12-" PITWALL_VERSION "/pitwall-worker",
+                "#!/bin/bash\necho used > $XDG_DATA_HOME/mark; exec pitwall-worker \"$@\"\n");
+  const ProcessOutcome with = shell("chmod +x pitwall/engines/*/*; " + run);
+  EXPECT_THAT(with.errors, testing::Not(HasSubstr("use its CPU")));
+  EXPECT_EQ(scratch.read("mark"), "used\n");
+}
+
 TEST_F(EngineRun, UsesTheGpuWhereThereIsOne) {
-  if (!exists(programFolder() / "pitwall-worker-cuda") || shell("nvidia-smi -L").exitCode != 0)
+  if (shell("compgen -c pitwall-worker-cuda").exitCode != 0 || shell("nvidia-smi -L").exitCode != 0)
     GTEST_SKIP() << "needs a GPU";
   const Row result =
       rowsOf(shell("pitwall run resnet50 --steps 3 --batch 8 >&2 && pitwall results --format csv").output).at(0);

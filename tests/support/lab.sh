@@ -4,7 +4,7 @@
 
 lab=$PWD
 export HOME=$lab/home CUDA_VISIBLE_DEVICES=
-unset SSH_AUTH_SOCK SSH_ASKPASS XDG_CACHE_HOME
+unset SSH_AUTH_SOCK SSH_ASKPASS XDG_CACHE_HOME XDG_DATA_HOME
 PATH=$PATH:/usr/sbin:/sbin
 worker=$(dirname "$(command -v pitwall)")/pitwall-worker
 mkdir -p "$HOME/.ssh"

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+// Pitwall's folders by the XDG convention. There is none where neither its variable nor HOME is set.
+namespace pitwall {
+
+std::optional<std::filesystem::path> userDataFolder();
+std::optional<std::filesystem::path> userCacheFolder();
+
+}  // namespace pitwall

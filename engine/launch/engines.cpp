@@ -1,0 +1,86 @@
+#include "engine/launch/engines.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "core/model/text.h"
+#include "core/posix/files.h"
+#include "core/posix/user_folders.h"
+
+namespace pitwall {
+namespace {
+
+// What the environments in tools/env are built for.
+constexpr std::array<EngineBuild, 3> knownBuilds{{{"cpu", "CPU", "pitwall-worker"},
+                                                  {"cuda13", "CUDA 13", "pitwall-worker-cuda", "580", 7.5},
+                                                  {"cuda12", "CUDA 12", "pitwall-worker-cuda12", "525", 6.0}}};
+constexpr std::string_view anyCuda = "cuda";
+
+std::string packageNameOf(const EngineBuild& build) {
+  return fmt::format("pitwall-engine-{}-" PITWALL_VERSION, build.name);
+}
+
+/// Empty if the build can use all of them.
+std::string mismatchOf(const EngineBuild& build, std::span<const NodeFacts::Gpu> gpus) {
+  for (const NodeFacts::Gpu& gpu : gpus) {
+    if (gpu.capability && *gpu.capability < build.oldestCapability)
+      return fmt::format("The {} has compute capability {:.1f}, and the {} engine needs {:.1f}.", gpu.name,
+                         *gpu.capability, build.title, build.oldestCapability);
+    if (naturalLess(gpu.driver, build.oldestDriver))
+      return fmt::format("The driver is {}, and the {} engine needs {} or later.", gpu.driver, build.title,
+                         build.oldestDriver);
+  }
+  return "";
+}
+
+}  // namespace
+
+std::optional<std::filesystem::path> EngineBuild::installedWorker() const {
+  std::vector places{programFolder() / program};
+  if (const auto data = userDataFolder()) places.push_back(*data / "engines" / packageNameOf(*this) / "pitwall-worker");
+  const auto found = std::ranges::find_if(places, [](const std::filesystem::path& place) {
+    std::error_code unreadable;
+    return exists(place, unreadable);
+  });
+  return found == places.end() ? std::nullopt : std::optional(*found);
+}
+
+std::span<const EngineBuild> engineBuilds() { return knownBuilds; }
+
+bool namesEngineBuild(std::string_view word) {
+  return word == anyCuda || std::ranges::count(knownBuilds, word, &EngineBuild::name) > 0;
+}
+
+const EngineBuild& engineFor(const NodeFacts& facts, const NodeProfile& profile) {
+  const EngineBuild& forCpus = knownBuilds.front();
+  if (profile.engine == forCpus.name) return forCpus;
+  if (!facts.driverProblem.empty() && !profile.slurm)
+    throw Error("The NVIDIA driver does not work: " + facts.driverProblem, "Mend it, or set the node's engine to cpu.");
+  // A login node's hardware says nothing of the compute nodes'.
+  const std::span<const NodeFacts::Gpu> gpus = profile.slurm ? std::span<const NodeFacts::Gpu>() : facts.gpus;
+  if (profile.engine.empty() && (profile.slurm ? profile.gpus == 0 : gpus.empty())) return forCpus;
+
+  const bool mayChoose = profile.engine.empty() || profile.engine == anyCuda;
+  const EngineBuild* lacking = nullptr;
+  std::string mismatch;
+  for (const EngineBuild& build : knownBuilds) {
+    if (mayChoose ? !build.usesGpus() : build.name != profile.engine) continue;
+    mismatch = mismatchOf(build, gpus);
+    if (!mismatch.empty()) continue;
+    if (build.installedWorker()) return build;
+    if (lacking == nullptr) lacking = &build;
+  }
+  const std::string otherwise =
+      profile.isLocal() ? ""
+                        : " Or have the engine built against the node's own PyTorch, or set the node's engine to cpu.";
+  if (lacking == nullptr) throw Error(mismatch, "Use a newer driver or GPU." + otherwise);
+  throw Error(
+      fmt::format("The GPUs need the {} engine, which this Pitwall does not have.", lacking->title),
+      fmt::format("Unpack the node bundle {} in {}/engines, or from source run `PITWALL_CUDA={} ./dev build`.{}",
+                  packageNameOf(*lacking), userDataFolder().value_or("~/.local/share/pitwall").string(),
+                  lacking->name.substr(anyCuda.size()), otherwise));
+}
+
+}  // namespace pitwall

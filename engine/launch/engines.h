@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "engine/launch/node_facts.h"
+
+// The builds of the worker, where each is installed, and which of them suits a node.
+namespace pitwall {
+
+struct EngineBuild {
+  std::string_view name;     ///< In a node's profile, and in its package's name.
+  std::string_view title;    ///< "CUDA 13"
+  std::string_view program;  ///< Its name beside the other programs, where a build from source leaves it.
+  std::string_view oldestDriver;
+  double oldestCapability = 0;
+
+  bool usesGpus() const { return !oldestDriver.empty(); }
+
+  /// Beside the other programs, or in this release's node bundle, unpacked in the user's folder of engines.
+  std::optional<std::filesystem::path> installedWorker() const;
+};
+
+/// The CPU's, then those for GPUs in the order of preference.
+std::span<const EngineBuild> engineBuilds();
+
+/// Whether a node's profile may give this word as its engine.
+bool namesEngineBuild(std::string_view word);
+
+/// Throws Error, naming the mismatch, if the node has GPUs that no installed build can use: a run must not fall back to
+/// the CPU unasked.
+const EngineBuild& engineFor(const NodeFacts& facts, const NodeProfile& profile);
+
+}  // namespace pitwall

@@ -1,0 +1,92 @@
+"""The folders that are packed: the application, and a build of the engine."""
+
+import shutil
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+from environment import Environment
+from libraries import Tree, loaded_by, output_of
+from notices import write_notices
+
+SOURCE = Path(__file__).resolve().parents[2]
+
+# The window draws with no OpenGL, and reads no image but its own icon.
+QT_PLUGINS = (
+    "iconengines/libqsvgicon.so",
+    "imageformats/libqsvg.so",
+    "platforminputcontexts/libcomposeplatforminputcontextplugin.so",
+    "platforminputcontexts/libibusplatforminputcontextplugin.so",
+    "platforms/libqoffscreen.so",
+    "platforms/libqwayland.so",
+    "platforms/libqxcb.so",
+    "platformthemes/libqxdgdesktopportal.so",
+    "wayland-decoration-client/libbradient.so",
+    "wayland-shell-integration/libxdg-shell.so",
+)
+COMPILED_INTO_ENGINE = ("nlohmann_json",)
+COMPILED_INTO_APPLICATION = (*COMPILED_INTO_ENGINE, "cli11", "tomlplusplus")
+FONT_NOTICE = "Inter (a subset)\n    OFL-1.1: see OFL.txt\n    https://rsms.me/inter"
+FIGURES_NOTICE = "The catalogue's results and the reference convergence points are by MLCommons and its submitters."
+
+
+@dataclass(frozen=True)
+class Build:
+    folder: Path
+    environment: Environment
+
+    def setting(self, name: str) -> str:
+        for line in (self.folder / "CMakeCache.txt").read_text().splitlines():
+            if line.startswith(f"{name}:"):
+                return line.partition("=")[2]
+        raise SystemExit(f"{self.folder} has no setting {name}.")
+
+    @property
+    def worker(self) -> Path:
+        return self.folder / "bin/pitwall-worker"
+
+
+def _add_engine_libraries(tree: Tree, application: Build, worker: Path) -> None:
+    listing = output_of(application.folder / "bin/pitwall-list-engine", worker)
+    # Of a library's names, the shortest with a version is the one that is asked for, and so is to be no link.
+    files = sorted(
+        (line.split("\t") for line in listing.splitlines()), key=lambda file: (file[0].endswith(".so"), file)
+    )
+    for name, path in files:
+        if name.startswith("lib/"):
+            tree.add_library(Path(path), name)
+
+
+def _finish(tree: Tree, build: Build, documents: Path, compiled_in: tuple[str, ...], *more: str) -> None:
+    environment = build.environment
+    packages = [*map(environment.owner_of, tree.copies), *map(environment.named, compiled_in)]
+    apache_licence = environment.named("libabseil").download / "info/licenses/LICENSE"
+    write_notices(documents, packages, Path(build.setting("PITWALL_LOADGEN")), apache_licence, *more)
+    tree.check()
+
+
+def make_application(root: Path, build: Build) -> None:
+    cmake = build.environment.prefix / "bin/cmake"
+    subprocess.run([cmake, "--install", build.folder, "--prefix", root], check=True, stdout=subprocess.DEVNULL)
+    tree = Tree(root, build.environment)
+    _add_engine_libraries(tree, build, build.worker)
+    plugins = [build.environment.prefix / "lib/qt6/plugins" / name for name in QT_PLUGINS]
+    for program in (build.folder / "bin/pitwall", build.folder / "bin/pitwall-window", *plugins):
+        for name, path in loaded_by(program).items():
+            tree.add_library(path, f"lib/{name}")
+    for name, plugin in zip(QT_PLUGINS, plugins, strict=True):
+        tree.add_library(plugin, f"lib/qt6/plugins/{name}")
+    for name in ("pitwall", "pitwall-window", "pitwall-agent", "pitwall-worker"):
+        # On a node, the worker has its libraries in a folder beside it.
+        library_path = "$ORIGIN/lib:$ORIGIN/../lib" if name == "pitwall-worker" else "$ORIGIN/../lib"
+        tree.add_program(root / "bin" / name, f"bin/{name}", library_path)
+    (root / "bin/qt.conf").write_text("[Paths]\nPrefix = ..\nPlugins = lib/qt6/plugins\n")
+    _finish(tree, build, root / "share/doc/pitwall", COMPILED_INTO_APPLICATION, FONT_NOTICE, FIGURES_NOTICE)
+
+
+def make_engine(root: Path, build: Build, application: Build) -> None:
+    tree = Tree(root, build.environment)
+    tree.add_program(build.worker, "pitwall-worker", "$ORIGIN/lib")
+    _add_engine_libraries(tree, application, build.worker)
+    shutil.copyfile(SOURCE / "LICENSE", root / "LICENSE")
+    _finish(tree, build, root, COMPILED_INTO_ENGINE)

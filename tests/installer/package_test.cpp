@@ -1,0 +1,63 @@
+// The packages, made by the real tools and unpacked far from the build.
+#include "tests/support/lab.h"
+#include "tests/support/samples.h"
+
+namespace pitwall::test {
+namespace {
+
+using testing::HasSubstr;
+
+class Packages : public WithSsh {
+ protected:
+  void SetUp() override {
+    WithSsh::SetUp();
+    REQUIRE_OR_SKIP(lab.shell("test -n \"$PITWALL_PACKAGE_TOOLS\"").exitCode == 0, "the packaging tools of ./dev test");
+  }
+
+  void make(const std::string& kinds) const {
+    const ProcessOutcome outcome = lab.shell(R"sh(build=$(dirname "$(command -v pitwall)")/..
+          PATH=$PITWALL_PACKAGE_TOOLS:$PATH python "$1/installer/packages/make_packages.py" --build "$build" --output . --quick $2 &&
+            sha256sum --check --quiet SHA256SUMS)sh",
+                                             {PITWALL_SOURCE_DIR, kinds});
+    ASSERT_EQ(outcome.exitCode, 0) << outcome.errors;
+  }
+};
+
+TEST_F(Packages, TheArchiveAndTheDebDoEverythingWithNothingButGlibc) {
+  REQUIRE_OR_SKIP(isInstalled("dpkg-deb") && isInstalled("appstreamcli") && isInstalled("desktop-file-validate"),
+                  "dpkg-deb, appstreamcli and desktop-file-validate");
+  make("archive deb");
+  writeSubmission(lab);
+  lab.output(R"sh(set -e
+      mkdir 'my tools'; tar -xf pitwall-*.tar.gz -C 'my tools' --strip-components 1
+      start_sshd n1; configure_host n1
+      export PATH="$lab/my tools/bin:$PATH"
+      pitwall import v1.0
+      LD_DEBUG=files LD_DEBUG_OUTPUT=$lab/loaded pitwall chart scaling -o chart.png
+      LD_DEBUG=files LD_DEBUG_OUTPUT=$lab/loaded pitwall run resnet50 --preset tiny --steps 2
+      pitwall node add n1; pitwall run bert --preset tiny --steps 2 --node n1)sh");
+  EXPECT_THAT(lab.read("chart.png"), testing::StartsWith("\x89PNG"));
+  const std::string loaded = "sed -n 's/.*calling init: //p' loaded.* | sort -u";
+  EXPECT_THAT(lab.output(loaded), testing::AllOf(HasSubstr("my tools/lib/qt6/plugins/platforms/libqoffscreen.so"),
+                                                 HasSubstr("my tools/bin/../lib/libmkl_core")));
+  EXPECT_EQ(lab.output(loaded + R"sh( | grep -v "^$lab/my tools/\|^/lib\|^/usr/lib" || true)sh"), "");
+  // No file names the builder's cache.
+  EXPECT_EQ(lab.output(R"sh(grep -rlF "$(dirname "$(dirname "$PITWALL_PACKAGE_TOOLS")")" 'my tools' || true)sh"), "");
+  const std::string notices = lab.read("my tools/share/doc/pitwall/THIRD-PARTY-NOTICES.txt");
+  for (const std::string name : {"qt6-charts", "libssh", "libtorch", "mkl", "cli11"}) {
+    EXPECT_THAT(notices, HasSubstr("\n" + name + " "));
+    EXPECT_NE(lab.output("find 'my tools/share/doc/pitwall/licences/" + name + "' -type f"), "");
+  }
+
+  EXPECT_THAT(lab.output("dpkg-deb --field pitwall_*.deb"), HasSubstr("Depends: libc6 (>= 2.28)"));
+  EXPECT_THAT(lab.output(R"sh(set -e
+      dpkg-deb --raw-extract pitwall_*.deb root; cd root; md5sum --check --quiet DEBIAN/md5sums
+      desktop-file-validate usr/share/applications/pitwall.desktop
+      appstreamcli validate --no-net --override url-homepage-missing=info usr/share/metainfo/*.xml
+      ls usr/share/{man/man1/pitwall.1.gz,bash-completion/completions/pitwall,icons/hicolor/scalable/apps/pitwall.svg}
+      usr/bin/pitwall chart scaling -o ../chart.svg; usr/bin/pitwall --version)sh"),
+              HasSubstr("Pitwall " PITWALL_VERSION));
+}
+
+}  // namespace
+}  // namespace pitwall::test

@@ -1,0 +1,22 @@
+// Linked into every program of a sanitized build. The options are compiled in, since agents and workers that start
+// under sshd or Slurm get no variable of the test's. Reports go to files, where ./dev finds those of any process.
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the sanitizers fix these names.
+extern "C" {
+
+const char* __asan_default_options() {
+  return "log_path=" PITWALL_SANITIZER_REPORTS "/asan:allocator_may_return_null=1:quarantine_size_mb=64";
+}
+
+const char* __ubsan_default_options() { return "log_path=" PITWALL_SANITIZER_REPORTS "/ubsan:print_stacktrace=1"; }
+
+const char* __lsan_default_options() { return "print_suppressions=0"; }
+
+// These keep caches for the life of the process, by pointers that the leak checker cannot follow.
+const char* __lsan_default_suppressions() { return "leak:libfontconfig\n"; }
+
+// The libraries are not instrumented, so their own locks and atomics cannot be seen.
+const char* __tsan_default_options() {
+  return "log_path=" PITWALL_SANITIZER_REPORTS "/tsan:ignore_noninstrumented_modules=1:die_after_fork=0";
+}
+}
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "app/services/library.h"
+#include "core/model/spelling.h"
 #include "core/model/text.h"
 #include "db/launch_store.h"
 #include "engine/launch/engines.h"
@@ -23,12 +24,16 @@ void requireIdle(Database& database, const std::string& name) {
 
 std::vector<NodeProfile> profilesNamed(Database& database, const std::vector<std::string>& names) {
   const std::vector<StoredNode> stored = loadNodes(database);
+  std::vector<std::string> known{std::string(localNode)};
+  for (const StoredNode& node : stored) known.push_back(node.profile.name);
   std::vector<NodeProfile> profiles;
   for (const std::string& name : names) {
     const auto found = std::ranges::find(stored, name, [](const StoredNode& node) { return node.profile.name; });
     if (found == stored.end() && name != localNode)
-      throw Error("There is no node \"" + printable(name) + "\".",
-                  "Add it with `pitwall node add " + shellWord(printable(name)) + "`, or on the Nodes page.");
+      throw Error(
+          "There is no node \"" + printable(name) + "\".",
+          withSuggestion(name, known,
+                         "Add it with `pitwall node add " + shellWord(printable(name)) + "`, or on the Nodes page."));
     profiles.push_back(found == stored.end() ? NodeProfile{name} : found->profile);
   }
   return profiles;
@@ -59,7 +64,8 @@ void addNode(Database& database, NodeProfile profile, bool mayReplace) {
     throw Error("\"" + printable(profile.host) + "\" is no host.", "Give the name that you type after ssh.");
   if (!profile.engine.empty() && !namesEngineBuild(profile.engine) && !profile.engine.starts_with('/'))
     throw Error("\"" + printable(profile.engine) + "\" is no engine.",
-                "Give cpu, cuda, cuda13, cuda12, or the absolute path of pitwall-worker on the node.");
+                withSuggestion(profile.engine, {"cpu", "cuda"},
+                               "Give cpu, cuda, cuda13, cuda12, or the absolute path of pitwall-worker on the node."));
   if (!profile.engine.empty() && !profile.buildWith.empty())
     throw Error("The node has both an engine and a Python to build one with.", "Give one of them.");
   for (std::string* file : {&profile.identity, &profile.knownHosts}) {

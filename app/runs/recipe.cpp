@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "core/model/diagnostic.h"
+#include "core/model/spelling.h"
 #include "core/model/text.h"
 #include "core/run/engine_settings.h"
 
@@ -40,9 +41,13 @@ void setAxis(RunSpec& spec, const std::string& name, const std::string& value) {
   } else if (name.starts_with(environmentAxis)) {
     spec.environment[name.substr(environmentAxis.size())] = value;
   } else {
+    std::vector<std::string> axes{"workload", "nodes", "ranks", "precision", "batch", "global_batch"};
+    for (const EngineSetting& setting : engineSettings()) axes.emplace_back(setting.name);
     throw Error(
         "A sweep cannot vary \"" + printable(name) + "\".",
-        "Choose from: workload, nodes, ranks, precision, batch, global_batch, env.NAME, or an engine's setting.");
+        withSuggestion(
+            name, axes,
+            "Choose from: workload, nodes, ranks, precision, batch, global_batch, env.NAME, or an engine's setting."));
   }
 }
 

@@ -8,6 +8,7 @@
 #include "core/formats/byte_source.h"
 #include "core/formats/limits.h"
 #include "core/model/diagnostic.h"
+#include "core/model/spelling.h"
 #include "core/model/text.h"
 #include "core/posix/files.h"
 
@@ -38,6 +39,8 @@ void readSweep(const toml::table& table, const std::string& prefix, std::vector<
 
 void readSetting(const std::string& name, const toml::node& node, Recipe& recipe) {
   if (name == "sweep" && node.is_table()) return readSweep(*node.as_table(), "", recipe.sweep);
+  if (nearestName(name, {"sweep"}))
+    throw Error("There is no setting \"" + printable(name) + "\".", withSuggestion(name, {"sweep"}));
   nlohmann::json value;
   if (const auto* table = node.as_table()) {
     value = nlohmann::json::object();

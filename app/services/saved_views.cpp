@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/model/diagnostic.h"
+#include "core/model/spelling.h"
 #include "core/model/text.h"
 #include "core/view/view_options.h"
 #include "db/view_store.h"
@@ -16,8 +17,9 @@ std::string viewName(const std::string& typed) {
   return name;
 }
 
-Error noSuchView(const std::string& name) {
-  return {"There is no saved view named \"" + name + "\".", "`pitwall views` lists them."};
+Error noSuchView(Database& database, const std::string& name) {
+  return {"There is no saved view named \"" + name + "\".",
+          withSuggestion(name, savedViewNames(database), "`pitwall views` lists them.")};
 }
 
 }  // namespace
@@ -33,7 +35,7 @@ std::vector<std::string> savedViewNames(Database& database) {
 View savedView(Database& database, const std::string& name) {
   const auto views = loadViews(database);
   const auto found = views.find(viewName(name));
-  if (found == views.end()) throw noSuchView(name);
+  if (found == views.end()) throw noSuchView(database, name);
   return viewFrom(found->second);
 }
 
@@ -42,7 +44,7 @@ void saveView(Database& database, const std::string& name, const View& view) {
 }
 
 void deleteSavedView(Database& database, const std::string& name) {
-  if (!deleteView(database, viewName(name))) throw noSuchView(name);
+  if (!deleteView(database, viewName(name))) throw noSuchView(database, name);
 }
 
 std::optional<View> lastView(Database& database) {

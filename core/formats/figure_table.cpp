@@ -9,6 +9,7 @@
 
 #include "core/formats/csv.h"
 #include "core/formats/file_report.h"
+#include "core/model/spelling.h"
 #include "core/model/text.h"
 
 namespace pitwall {
@@ -120,7 +121,7 @@ class FigureTableReader {
     for (const auto& [given, role] : options_.roles) {
       if (std::ranges::count(table_.headings, lowercase(given), lowercase) == 0)
         throw Error("The table has no column \"" + printable(given) + "\".",
-                    "It has: " + join(table_.headings, ", ") + ".");
+                    withSuggestion(given, table_.headings, "It has: " + join(table_.headings, ", ") + "."));
     }
   }
 

@@ -4,6 +4,7 @@
 
 #include "core/formats/limits.h"
 #include "core/ingest/hardware_names.h"
+#include "core/model/spelling.h"
 #include "core/model/text.h"
 #include "core/model/topology.h"
 #include "core/rules/names.h"
@@ -148,7 +149,8 @@ void validateCorrections(const Corrections& corrections) {
       throw Error("That is no whole topology matrix.", "Give the output of nvidia-smi topo -m.");
     if (field == SystemField::Interconnect && !typedInterconnect(text)) {
       throw Error(fmt::format("\"{}\" is not an interconnect.", printable(text)),
-                  "Choose one of: " + join(allNames<Interconnect>(), ", ") + ".");
+                  withSuggestion(text, allNames<Interconnect>(),
+                                 "Choose one of: " + join(allNames<Interconnect>(), ", ") + "."));
     }
   }
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/model/diagnostic.h"
+#include "core/model/spelling.h"
 #include "core/model/text.h"
 
 namespace pitwall {
@@ -92,7 +93,8 @@ void validateSetting(const RunSpec& spec, const std::string& name, const std::st
   if (setting->kind == Path) return require(!value.empty(), "Give a path");
   if (setting->kind == Switch || setting->kind == Choice) {
     const std::vector<std::string> choices = split(setting->kind == Switch ? "true false" : setting->choices, ' ');
-    return require(std::ranges::count(choices, value) > 0, "Choose from: " + join(choices, ", "));
+    return require(std::ranges::count(choices, value) > 0,
+                   withSuggestion(value, choices, "Choose from: " + join(choices, ", ")));
   }
   const auto number = parseNumber(value);
   require(number >= setting->least && number <= setting->most && (setting->kind == Number || asCount(number)),

@@ -6,6 +6,7 @@
 
 #include "core/model/bus_bandwidth.h"
 #include "core/model/diagnostic.h"
+#include "core/model/spelling.h"
 #include "core/model/text.h"
 #include "core/run/engine_settings.h"
 
@@ -128,7 +129,7 @@ void from_json(const nlohmann::json& json, RunSpec& spec) {
     if (engineSettingNamed(name) != nullptr)
       spec.settings[name] = value.is_string() ? value.get<std::string>() : value.dump();
     if (std::ranges::count(names, name) == 0)
-      throw Error("There is no setting \"" + printable(name) + "\".", "Choose from: " + join(names, ", ") + ".");
+      throw Error("There is no setting \"" + printable(name) + "\".", chooseFrom(name, names));
   }
   if (spec.setting("mode") == "train") spec.settings.erase("mode");
   if (spec.preset == RunSpec().preset) spec.preset = RunChoices::presets(spec.workload).front();

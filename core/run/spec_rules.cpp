@@ -3,6 +3,7 @@
 #include <set>
 
 #include "core/model/diagnostic.h"
+#include "core/model/spelling.h"
 #include "core/model/text.h"
 #include "core/run/engine_settings.h"
 #include "core/run/run_spec.h"
@@ -12,8 +13,7 @@ namespace {
 
 void requireChoice(const std::string& what, const std::string& value, const std::vector<std::string>& choices) {
   if (std::ranges::count(choices, value) > 0) return;
-  throw Error("The engine has no " + what + " \"" + printable(value) + "\".",
-              "Choose from: " + join(choices, ", ") + ".");
+  throw Error("The engine has no " + what + " \"" + printable(value) + "\".", chooseFrom(value, choices));
 }
 
 void requireRange(const std::string& what, Count value, std::int64_t least, std::int64_t most) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/model/diagnostic.h"
+#include "core/model/spelling.h"
 #include "core/model/text.h"
 
 namespace pitwall {
@@ -13,8 +14,9 @@ namespace {
 using Use = ViewOption::Use;
 using Values = std::vector<std::string>;
 
-[[noreturn]] void refuse(const std::string& value, const std::string& expected) {
-  throw Error("\"" + printable(value) + "\" cannot be used here.", "Give " + expected + ".");
+[[noreturn]] void refuse(const std::string& value, const std::string& expected, const Values& names = {}) {
+  throw Error("\"" + printable(value) + "\" cannot be used here.",
+              withSuggestion(value, names, "Give " + expected + "."));
 }
 
 std::int64_t countWithin(const std::string& text, std::int64_t least, std::int64_t most) {
@@ -28,7 +30,7 @@ ResultId idFrom(const std::string& text) { return countWithin(text, 1, 1'000'000
 template <typename Enum>
 Enum choiceFrom(const std::string& text) {
   const auto named = enumNamed<Enum>(text);
-  if (!named) refuse(text, "one of " + join(allNames<Enum>(), ", "));
+  if (!named) refuse(text, "one of " + join(allNames<Enum>(), ", "), allNames<Enum>());
   return *named;
 }
 
@@ -130,7 +132,7 @@ ViewOption filterOption(Field field) {
 std::string columnNamed(const std::string& name) {
   Values names;
   for (const ListColumn& column : allListColumns()) names.emplace_back(column.name);
-  if (findListColumn(name) == nullptr) refuse(name, "one of " + join(names, ", "));
+  if (findListColumn(name) == nullptr) refuse(name, "one of " + join(names, ", "), names);
   return name;
 }
 
@@ -139,7 +141,7 @@ ImageSize sizeFrom(const std::string& text) {
     return preset->size;
   const Values sides = split(text, 'x');
   if (sides.empty() || sides.size() > 2 || !parseNumber(sides[0]))
-    refuse(text, "blog, social, slide, a width, or WIDTHxHEIGHT");
+    refuse(text, "blog, social, slide, a width, or WIDTHxHEIGHT", {"blog", "social", "slide"});
   const auto side = [](const std::string& number) {
     return static_cast<int>(countWithin(number, ImageSize::least, ImageSize::most));
   };

@@ -1,0 +1,73 @@
+#include "core/model/spelling.h"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "core/model/text.h"
+
+namespace pitwall {
+namespace {
+
+constexpr std::size_t mostSlips = 3;
+constexpr std::size_t lettersPerSlip = 3;
+/// Fewer letters than this begin too many names to tell anything.
+constexpr std::size_t shortestStem = 3;
+
+/// How many letters must be added, dropped, replaced or swapped with their neighbour.
+std::size_t slipsBetween(const std::string& left, const std::string& right) {
+  std::vector<std::size_t> row(right.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  std::vector<std::size_t> above = row;
+  for (std::size_t i = 1; i <= left.size(); ++i) {
+    const std::vector<std::size_t> twoAbove = std::exchange(above, row);
+    row[0] = i;
+    for (std::size_t j = 1; j <= right.size(); ++j) {
+      row[j] = std::min({above[j] + 1, row[j - 1] + 1, above[j - 1] + (left[i - 1] == right[j - 1] ? 0 : 1)});
+      if (i > 1 && j > 1 && left[i - 1] == right[j - 2] && left[i - 2] == right[j - 1])
+        row[j] = std::min(row[j], twoAbove[j - 2] + 1);
+    }
+  }
+  return row.back();
+}
+
+/// Less is nearer. Of two that are as many slips away, the one that starts more like the word wins.
+std::optional<std::pair<std::size_t, std::size_t>> remoteness(const std::string& word, const std::string& name) {
+  const auto [shorter, longer] = std::minmax({word.size(), name.size()});
+  const auto stem = static_cast<std::size_t>(std::ranges::mismatch(word, name).in1 - word.begin());
+  const std::size_t allowed = std::clamp<std::size_t>(word.size() / lettersPerSlip, 1, mostSlips);
+  if (longer - shorter <= allowed) {
+    const std::size_t slips = slipsBetween(word, name);
+    if (slips <= allowed && slips < shorter) return std::pair(slips, word.size() - stem);
+  }
+  if (stem == shorter && stem >= shortestStem) return std::pair(mostSlips + 1, longer - shorter);
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<std::string> nearestName(std::string_view typed, const std::vector<std::string>& names) {
+  // 1.2 is no misspelling of 1.1.
+  if (parseNumber(typed)) return std::nullopt;
+  const std::string word = squashed(typed);
+  std::optional<std::string> nearest;
+  std::pair<std::size_t, std::size_t> least;
+  for (const std::string& name : names) {
+    const auto distance = remoteness(word, squashed(name));
+    if (!distance || name == typed || (nearest && *distance >= least)) continue;
+    nearest = name;
+    least = *distance;
+  }
+  return nearest;
+}
+
+std::string withSuggestion(std::string_view typed, const std::vector<std::string>& names, const std::string& nextStep) {
+  const auto nearest = nearestName(typed, names);
+  return join({nearest ? "Did you mean \"" + printable(*nearest) + "\"?" : "", nextStep}, " ");
+}
+
+std::string chooseFrom(std::string_view typed, const std::vector<std::string>& names) {
+  return withSuggestion(typed, names, "Choose from: " + join(names, ", ") + ".");
+}
+
+}  // namespace pitwall

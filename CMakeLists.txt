@@ -46,8 +46,9 @@ add_subdirectory(ui)
 add_subdirectory(app)
 add_subdirectory(installer)
 add_subdirectory(tools/catalog)
+add_subdirectory(tools/manual)
 
-add_custom_target(product DEPENDS pitwall pitwall-window pitwall-agent pitwall-worker engine-source-bundle)
+add_custom_target(product DEPENDS pitwall pitwall-window pitwall-agent pitwall-worker engine-source-bundle manual-files)
 
 if(BUILD_TESTING)
   enable_testing()

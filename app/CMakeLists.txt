@@ -16,12 +16,15 @@ pitwall_library(pitwall_runs
 pitwall_library(pitwall_cli
   SOURCES
     cli/command_line.cpp cli/commands.cpp cli/edit_commands.cpp cli/follow.cpp cli/import_commands.cpp
-    cli/node_commands.cpp cli/result_columns.cpp cli/result_commands.cpp cli/run_commands.cpp
-    cli/prepare_command.cpp cli/terminal_prompter.cpp cli/view_commands.cpp
+    cli/manual.cpp cli/matching.cpp cli/node_commands.cpp cli/prepare_command.cpp cli/result_columns.cpp
+    cli/result_commands.cpp cli/run_commands.cpp cli/terminal_prompter.cpp cli/usage.cpp cli/version.cpp
+    cli/view_commands.cpp
   PUBLIC pitwall_runs
   PRIVATE CLI11::CLI11)
 
 set_target_properties(pitwall_cli PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+include(cli/built_with.cmake)
+target_include_directories(pitwall_cli PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
 
 add_executable(pitwall main.cpp)
 target_link_libraries(pitwall PRIVATE pitwall_cli)

@@ -5,10 +5,45 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/terminal_prompter.h"
+#include "app/cli/version.h"
 #include "app/services/library.h"
 #include "core/model/text.h"
 
 namespace pitwall {
+namespace {
+
+void defineProgram(CLI::App& app, Session& session) {
+  describeCommand(app,
+                  "Import, compare, chart and run benchmarks of AI systems\n"
+                  "With no command, Pitwall opens its window. No command needs a display. `pitwall COMMAND --help` "
+                  "shows a command's options, with examples.",
+                  {{"Load the published MLPerf results, and list some",
+                    "pitwall catalog && pitwall results --round 1.0 --submitter Dell"},
+                   {"Chart how training sped up with more accelerators",
+                    "pitwall chart scaling --submitter Habana --benchmark resnet -o scaling.png"},
+                   {"Import your own logs", "pitwall import my-logs"},
+                   {"Try a short benchmark on this machine", "pitwall run resnet50 --preset tiny"}});
+  // Commands inherit these as they are added.
+  app.formatter_fn([](const CLI::App* command, const std::string& /*name*/, CLI::AppFormatMode /*mode*/) {
+    return helpText(manualOf(*command));
+  });
+  app.option_defaults()->group("Options");
+  app.require_subcommand(0, 1)->fallthrough();
+  app.set_help_flag("-h,--help", "Print the help");
+  app.set_version_flag("--version", versionText, "Print the versions of Pitwall and its libraries");
+  app.add_option("--db", session.chosenDatabase,
+                 "The database; by default $PITWALL_DB, or else pitwall/pitwall.db in $XDG_DATA_HOME (~/.local/share)")
+      ->type_name("FILE");
+  addImportCommands(app, session);
+  addResultCommands(app, session);
+  addViewCommands(app, session);
+  addEditCommands(app, session);
+  addRunCommands(app, session);
+  addNodeCommands(app, session);
+  addPrepareCommand(app, session);
+}
+
+}  // namespace
 
 Database& Session::database() {
   if (!database_) database_.emplace(databasePath());
@@ -22,28 +57,27 @@ NodeLinks& Session::links() {
 
 std::string Session::databasePath() const { return chosenDatabase.empty() ? defaultDatabasePath() : chosenDatabase; }
 
+CommandManual programManual() {
+  const Graphics none;
+  Session session(none);
+  CLI::App app("", "pitwall");
+  defineProgram(app, session);
+  return manualOf(app);
+}
+
 int runCommandLine(int argc, char** argv, const Graphics& graphics) try {
   // Past a quota on file size, a write must fail with a message and a rollback, not end the program.
   std::signal(SIGXFSZ, SIG_IGN);
   Session session(graphics);
-  CLI::App app("Pitwall imports, compares, charts and runs AI benchmarks. With no command it opens the window.",
-               "pitwall");
-  app.set_version_flag("--version", "Pitwall " PITWALL_VERSION);
-  app.require_subcommand(0, 1)->fallthrough();
-  app.add_option("--db", session.chosenDatabase,
-                 "The database; by default PITWALL_DB, or pitwall.db under the XDG data folder")
-      ->type_name("FILE");
-  addImportCommands(app, session);
-  addResultCommands(app, session);
-  addViewCommands(app, session);
-  addEditCommands(app, session);
-  addRunCommands(app, session);
-  addNodeCommands(app, session);
-  addPrepareCommand(app, session);
+  CLI::App app("", "pitwall");
+  defineProgram(app, session);
   try {
     app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : 2;
+    std::cerr << wrongUsageText(app, error, std::span(argv, argc).subspan(1));
+    return 2;
   }
   if (app.get_subcommands().empty()) {
     graphics.require();

@@ -5,27 +5,81 @@
 #include <iostream>
 #include <utility>
 
+#include "app/cli/matching.h"
 #include "app/runs/run_follower.h"
 #include "app/services/library.h"
-#include "core/analysis/result_index.h"
 #include "core/model/text.h"
+#include "core/run/run_spec.h"
+#include "core/table/list_columns.h"
 #include "db/result_queries.h"
 
 namespace pitwall {
 namespace {
+
+/// What help and completion need of a view's option, beyond what the view knows.
+struct ValueHint {
+  std::string name = "NAME";
+  std::string help;  ///< For an option that has none.
+  std::vector<std::string> offers;
+};
+
+ValueHint hintFor(const std::string& option) {
+  static const std::map<std::string, ValueHint> hints = [] {
+    std::vector<std::string> columns;
+    for (const ListColumn& column : allListColumns()) columns.emplace_back(column.name);
+    std::vector<std::string> sizes(sizePresets.size());
+    std::ranges::transform(sizePresets, sizes.begin(), &SizePreset::name);
+    return std::map<std::string, ValueHint>{{"round", {"ROUND"}},
+                                            {"submitter", {"NAME", "Such as Dell or NVIDIA"}},
+                                            {"accelerators", {"N"}},
+                                            {"nodes", {"N", "The system's number of nodes"}},
+                                            {"interconnect", {"NAME", "", allNames<Interconnect>()}},
+                                            {"division", {"NAME", "", {"closed", "open"}}},
+                                            {"category", {"NAME", "", {"available", "preview", "research"}}},
+                                            {"precision", {"NAME", "Such as fp32 or bf16", RunChoices::precisions()}},
+                                            {"tag", {"TAG", "One that `pitwall annotate` or a sweep gave"}},
+                                            {"source", {"PATH", "", {std::string(catalogSource)}}},
+                                            {"framework", {"GLOB"}},
+                                            {"system", {"GLOB"}},
+                                            {"id", {"ID"}},
+                                            {"search", {"WORDS"}},
+                                            {"pick", {"ID,..."}},
+                                            {"baseline", {"ID"}},
+                                            {"limit", {"N"}},
+                                            {"columns", {"NAME,...", "", columns}},
+                                            {"sort", {"COLUMN", "", columns}},
+                                            {"group-by", {"FIELD"}},
+                                            {"colour-by", {"FIELD"}},
+                                            {"compare", {"FIELD"}},
+                                            {"demand", {"GB/S"}},
+                                            {"range", {"MIN:MAX"}},
+                                            {"x-range", {"MIN:MAX"}},
+                                            {"title", {"TEXT"}},
+                                            {"subtitle", {"TEXT"}},
+                                            {"rename", {"OLD=>NEW"}},
+                                            {"hide", {"SERIES"}},
+                                            {"size", {"SIZE", "", sizes}},
+                                            {"pixel-ratio", {"N"}}};
+  }();
+  return hints.contains(option) ? hints.at(option) : ValueHint();
+}
 
 void addViewOption(CLI::App& command, const ViewOption& option, const std::function<void(const std::string&)>& take) {
   const auto takeAll = [take, isSource = option.name == nameOf(Field::Source)](const std::vector<std::string>& values) {
     for (const std::string& value : values) take(isSource && value != catalogSource ? storedPath(value) : value);
   };
   const std::string flag = "--" + option.name + (option.name == "colour-by" ? ",--color-by" : "");
+  const ValueHint hint = hintFor(option.name);
+  const std::string& help = option.help.empty() ? hint.help : option.help;
   CLI::Option* added =
       option.repeats
-          ? command.add_option_function<std::vector<std::string>>(flag, takeAll, option.help)->allow_extra_args(false)
-          : command.add_option_function<std::string>(flag, take, option.help);
-  if (option.use == ViewOption::Use::Filter)
-    added->group("Filter (each may repeat: any value of one flag, and all flags together)");
-  if (!option.choices.empty()) added->transform(CLI::IsMember(option.choices, CLI::ignore_case));
+          ? command.add_option_function<std::vector<std::string>>(flag, takeAll, help)->allow_extra_args(false)
+          : command.add_option_function<std::string>(flag, take, help);
+  added->option_text(hint.name)->group(option.use == ViewOption::Use::Filter
+                                           ? "Filters (each may repeat: any value of one flag, and all flags together)"
+                                           : "What is shown, and how");
+  if (!option.choices.empty()) added->transform(oneOfInAnyCase(option.choices));
+  if (!hint.offers.empty()) added->check(offering(hint.offers));
   added->check([&option](const std::string& value) {
     try {
       View scratch;
@@ -38,11 +92,6 @@ void addViewOption(CLI::App& command, const ViewOption& option, const std::funct
 }
 
 }  // namespace
-
-CLI::App* addCommand(CLI::App& app, const std::string& name, const std::string& description,
-                     const std::string& example) {
-  return app.add_subcommand(name, description)->footer("Example: pitwall " + join({name, example}, " "));
-}
 
 std::shared_ptr<Filter> addFilterOptions(CLI::App& command) {
   auto view = std::make_shared<View>();
@@ -63,21 +112,22 @@ std::shared_ptr<OptionValues> addViewOptions(CLI::App& command, const std::set<V
   return values;
 }
 
-std::vector<Result> matchingResults(Session& session, const Filter& filter) {
+ResultIndex currentResults(Session& session) {
   refreshRuns(session.database());
-  const ResultIndex index(loadResults(session.database()));
+  return ResultIndex(loadResults(session.database()));
+}
+
+std::vector<Result> matchingResults(const ResultIndex& index, const Filter& filter) {
   std::vector<Result> results;
   for (const Result* result : index.matching(filter)) results.push_back(*result);
+  if (!results.empty()) warnOfMisspeltValues(index, filter);
   return results;
 }
 
-Error noMatch() {
-  return {"No result matches.", "Loosen the filter, or add results with `pitwall import` or `pitwall catalog`."};
-}
-
 std::vector<Result> requireResults(Session& session, const Filter& filter) {
-  std::vector<Result> results = matchingResults(session, filter);
-  if (results.empty()) throw noMatch();
+  const ResultIndex index = currentResults(session);
+  std::vector<Result> results = matchingResults(index, filter);
+  if (results.empty()) throw noMatch(index, filter);
   return results;
 }
 

@@ -7,8 +7,10 @@
 #include <string>
 
 #include "app/cli/command_line.h"
-#include "core/analysis/filter.h"
+#include "app/cli/usage.h"
+#include "core/analysis/result_index.h"
 #include "core/model/diagnostic.h"
+#include "core/table/output_table.h"
 #include "core/view/view_options.h"
 #include "db/database.h"
 #include "engine/launch/node_links.h"
@@ -43,21 +45,19 @@ void addNodeCommands(CLI::App& app, Session& session);
 void addPrepareCommand(CLI::App& app, Session& session);
 void addRunCommands(CLI::App& app, Session& session);
 
-CLI::App* addCommand(CLI::App& app, const std::string& name, const std::string& description,
-                     const std::string& example);
-
 /// Adds --round, --system and the rest. The filter is filled in as the arguments are parsed.
 std::shared_ptr<Filter> addFilterOptions(CLI::App& command);
 
 /// Adds a view's options of these uses. Their values are collected as the arguments are parsed.
 std::shared_ptr<OptionValues> addViewOptions(CLI::App& command, const std::set<ViewOption::Use>& uses);
 
-Error noMatch();
+/// All results, with finished runs taken in first.
+ResultIndex currentResults(Session& session);
 
-/// The results that match, with finished runs taken in first.
-std::vector<Result> matchingResults(Session& session, const Filter& filter);
+/// Those that match. It warns of a value that looks misspelt.
+std::vector<Result> matchingResults(const ResultIndex& index, const Filter& filter);
 
-/// As matchingResults, but throws Error if there are none.
+/// The current results that match. Throws Error if there are none.
 std::vector<Result> requireResults(Session& session, const Filter& filter);
 
 /// Rewrites one line of a terminal; an empty text clears it. Elsewhere it prints nothing.
@@ -71,7 +71,13 @@ CLI::Option* addEnumOption(CLI::App& command, const std::string& name, Enum& val
   return command
       .add_option_function<std::string>(
           name, [&value](const std::string& text) { value = *enumNamed<Enum>(text); }, description)
-      ->check(CLI::IsMember(allNames<Enum>()));
+      ->check(oneOf(allNames<Enum>()))
+      ->type_name("NAME");
+}
+
+inline CLI::Option* addFormatOption(CLI::App& command, OutputFormat& format,
+                                    const std::string& description = "By default table") {
+  return addEnumOption(command, "--format", format, description)->type_name("FORMAT");
 }
 
 }  // namespace pitwall

@@ -32,16 +32,25 @@ void addAnnotate(CLI::App& app, Session& session) {
     std::vector<std::string> added;
     std::vector<std::string> removed;
   };
-  CLI::App* command = addCommand(app, "annotate", "Tag results, note something on them, or enter their result ID",
-                                 "--id 42 --add-tag blog --result-id 1.0-1007");
+  CLI::App* command = addCommand(
+      app, "annotate",
+      "Tag results, note something on them, or enter their result ID\n"
+      "It changes every result that the filters match, and needs at least one filter. Edits outlast a new import of "
+      "the same files.",
+      {{"Tag a submitter's results of one round", "pitwall annotate --round 1.0 --submitter Dell --add-tag blog"},
+       {"Note something on one result", "pitwall annotate --id 42 --note 'Before the firmware update'"}});
   auto options = std::make_shared<Options>();
   command->add_option_function<std::string>(
       "--note", [options](const std::string& text) { options->note = text; }, "Replaces the note");
-  command->add_option_function<std::string>(
-      "--result-id", [options](const std::string& text) { options->publishedId = text; },
-      "MLCommons' ID of the result");
-  command->add_option("--add-tag", options->added)->allow_extra_args(false);
-  command->add_option("--remove-tag", options->removed)->allow_extra_args(false);
+  command
+      ->add_option_function<std::string>(
+          "--result-id", [options](const std::string& text) { options->publishedId = text; },
+          "MLCommons' ID of the result, such as 1.0-1007")
+      ->type_name("ID");
+  command->add_option("--add-tag", options->added, "A tag to give them")->type_name("TAG")->allow_extra_args(false);
+  command->add_option("--remove-tag", options->removed, "A tag to take from them")
+      ->type_name("TAG")
+      ->allow_extra_args(false);
   command->callback([&session, options, filter = addFilterOptions(*command)] {
     if (!options->note && !options->publishedId && options->added.empty() && options->removed.empty()) {
       throw CLI::RequiredError("One of --note, --result-id, --add-tag and --remove-tag");
@@ -68,8 +77,8 @@ Corrections parseCorrections(const std::vector<std::string>& assignments) {
     const std::size_t equals = assignment.find('=');
     const auto field = enumNamed<SystemField>(assignment.substr(0, equals));
     if (!field || equals == std::string::npos) {
-      throw CLI::ValidationError("--set",
-                                 "write FIELD=VALUE, with a field from " + join(allNames<SystemField>(), ", "));
+      throw CLI::ValidationError(
+          "--set", field ? "Write FIELD=VALUE." : choiceProblem(assignment.substr(0, equals), allNames<SystemField>()));
     }
     corrections[*field] = trimmed(std::string_view(assignment).substr(equals + 1));
   }
@@ -82,8 +91,13 @@ Corrections parseCorrections(const std::vector<std::string>& assignments) {
 }
 
 void addCorrect(CLI::App& app, Session& session) {
-  CLI::App* command = addCommand(app, "correct", "Correct the systems of the matching results",
-                                 "--system my-box --set accelerators_per_node=4 --set interconnect=NVLink");
+  CLI::App* command = addCommand(app, "correct",
+                                 "Correct the systems of the matching results\n"
+                                 "Use it where a system's description is missing or wrong. It needs at least one "
+                                 "filter. Charts say that a system was corrected.",
+                                 {{"Say how many accelerators a system has",
+                                   "pitwall correct --system my-box --set nodes=1 --set accelerators_per_node=4"},
+                                  {"Withdraw a correction", "pitwall correct --system my-box --set nodes="}});
   auto assignments = std::make_shared<std::vector<std::string>>();
   command
       ->add_option("--set", *assignments,
@@ -115,11 +129,15 @@ void addCorrect(CLI::App& app, Session& session) {
 }
 
 void addResultIds(CLI::App& app, Session& session) {
-  CLI::App* command = addCommand(app, "result-ids", "Enter MLCommons' result IDs from a table", "ids.csv");
+  CLI::App* command = addCommand(app, "result-ids",
+                                 "Enter MLCommons' result IDs from a table\n"
+                                 "The footnotes of charts and tables cite these IDs.",
+                                 {{"From a file with the header result_id,system", "pitwall result-ids ids.csv"}});
   auto file = std::make_shared<std::string>();
   command
       ->add_option("table", *file,
                    "CSV or TSV with the columns result_id and system, and if need be round, submitter and benchmark")
+      ->type_name("FILE")
       ->required();
   command->callback([&session, file] {
     const ResultIdReport report = importResultIds(session.database(), *file);

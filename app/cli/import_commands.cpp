@@ -22,34 +22,44 @@ TableOptions& tableOptionsOf(ImportRequest& request) {
 }
 
 void addTableOptions(CLI::App& command, const std::shared_ptr<ImportRequest>& request) {
-  CLI::App* group = command.add_option_group("Tables of figures");
-  group->add_flag_callback(
-      "--table", [request] { tableOptionsOf(*request); },
-      "Read the files as tables whatever their names, and forget earlier choices");
+  const std::string group = "Tables of figures (CSV and TSV)";
+  command
+      .add_flag_callback(
+          "--table", [request] { tableOptionsOf(*request); },
+          "Read the files as tables whatever their names, and forget earlier choices")
+      ->group(group);
   const auto takeColumns = [request](const std::vector<std::string>& assignments) {
     for (const std::string& assignment : assignments) {
       const std::size_t equals = assignment.rfind('=');
       const auto role = enumNamed<ColumnRole>(lowercase(assignment.substr(equals + 1)));
       if (!role || equals == std::string::npos)
-        throw CLI::ValidationError("--column",
-                                   "write HEADING=ROLE, with a role from " + join(allNames<ColumnRole>(), ", "));
+        throw CLI::ValidationError(
+            "--column", equals == std::string::npos
+                            ? "Write HEADING=ROLE, with a role from " + join(allNames<ColumnRole>(), ", ") + "."
+                            : choiceProblem(assignment.substr(equals + 1), allNames<ColumnRole>()));
       tableOptionsOf(*request).roles[assignment.substr(0, equals)] = *role;
     }
   };
-  group
-      ->add_option_function<std::vector<std::string>>("--column", takeColumns,
-                                                      "Roles: " + join(allNames<ColumnRole>(), ", "))
+  command
+      .add_option_function<std::vector<std::string>>(
+          "--column", takeColumns, "Says what a column holds. Roles: " + join(allNames<ColumnRole>(), ", "))
       ->type_name("HEADING=ROLE")
+      ->group(group)
       ->allow_extra_args(false);
-  group->add_option_function<std::string>(
-      "--unit", [request](const std::string& unit) { tableOptionsOf(*request).unit = unit; },
-      "Of the value, such as images/s, min or ms");
-  group
-      ->add_option_function<std::string>(
+  command
+      .add_option_function<std::string>(
+          "--unit", [request](const std::string& unit) { tableOptionsOf(*request).unit = unit; },
+          "The unit of the figures, such as images/s, min or ms")
+      ->type_name("UNIT")
+      ->group(group);
+  command
+      .add_option_function<std::string>(
           "--decimal",
           [request](const std::string& mark) { tableOptionsOf(*request).decimal = *enumNamed<DecimalMark>(mark); },
           "The decimal mark, where the numbers do not settle it")
-      ->check(CLI::IsMember(allNames<DecimalMark>()));
+      ->check(oneOf(allNames<DecimalMark>()))
+      ->type_name("MARK")
+      ->group(group);
 }
 
 std::string textOfInput() {
@@ -75,16 +85,22 @@ bool printPreviews(const ImportRequest& request) {
 }
 
 void addImport(CLI::App& app, Session& session) {
-  CLI::App* command =
-      addCommand(app, "import", "Import MLPerf logs, nccl-tests, fio or a table, from files, folders and archives",
-                 "training_results_v1.0/Dell");
+  CLI::App* command = addCommand(
+      app, "import",
+      "Import MLPerf logs, the output of nccl-tests or fio, or a table\n"
+      "Formats are detected, and folders and archives are searched. Importing a path again updates its results.",
+      {{"One submitter's folder of a published round", "pitwall import training_results_v1.0/Dell"},
+       {"Your own logs, scored by the rules of a round", "pitwall import my-logs.tar.gz --round 1.0"},
+       {"See how a table would be read", "pitwall import figures.csv --column Speed=value --unit images/s --preview"}});
   auto request = std::make_shared<ImportRequest>();
   command
       ->add_option("paths", request->paths,
                    "Submissions, benchmark folders, loose logs, .gz files, tar or zip archives, or CSV and TSV files; "
                    "- takes a table from standard input")
+      ->type_name("PATH")
       ->required();
   command->add_option("--round", request->round, "The round of the logs, such as 1.0, where their path does not say")
+      ->type_name("ROUND")
       ->check([](const std::string& text) { return canonicalRound(text) ? "" : "a round looks like 1.0"; });
   addTableOptions(*command, request);
   const CLI::Option* preview = command->add_flag("--preview", "Show how a table would be read, and import nothing");
@@ -114,12 +130,16 @@ void addImport(CLI::App& app, Session& session) {
 }
 
 void addCatalog(CLI::App& app, Session& session) {
-  CLI::App* command = addCommand(app, "catalog", "Load the bundled published results", "");
+  CLI::App* command = addCommand(app, "catalog",
+                                 "Load the published MLPerf results that come with Pitwall\n"
+                                 "It needs no network, and loading them again does no harm.",
+                                 {{"Load them into a database of their own", "pitwall catalog --db published.db"},
+                                  {"List those that it lacks", "pitwall catalog --absent"}});
   auto listAbsent = std::make_shared<bool>(false);
   auto format = std::make_shared<OutputFormat>(OutputFormat::Table);
   CLI::Option* absent =
       command->add_flag("--absent", *listAbsent, "List the published results that it lacks, and load nothing");
-  addEnumOption(*command, "--format", *format, "Of that list")->needs(absent);
+  addFormatOption(*command, *format)->needs(absent);
   command->callback([&session, listAbsent, format] {
     const CatalogAbout& about = bundledCatalogAbout();
     if (*listAbsent) {
@@ -138,9 +158,10 @@ void addCatalog(CLI::App& app, Session& session) {
 }
 
 void addImports(CLI::App& app, Session& session) {
-  CLI::App* command = addCommand(app, "imports", "List what has been imported", "--format csv");
+  CLI::App* command = addCommand(app, "imports", "List what has been imported",
+                                 {{"Each path, with its number of results", "pitwall imports --format csv"}});
   auto format = std::make_shared<OutputFormat>(OutputFormat::Table);
-  addEnumOption(*command, "--format", *format, "");
+  addFormatOption(*command, *format);
   command->callback([&session, format] {
     OutputTable table{{"path", "results"}, {}};
     for (const ImportSummary& summary : listImports(session.database()))
@@ -151,9 +172,10 @@ void addImports(CLI::App& app, Session& session) {
 
 void addRemove(CLI::App& app, Session& session) {
   CLI::App* command = addCommand(app, "remove", "Delete an import's results from the database; its files stay",
-                                 "training_results_v1.0/Dell");
+                                 {{"Undo an import", "pitwall remove training_results_v1.0/Dell"}});
   auto path = std::make_shared<std::string>();
   command->add_option("path", *path, "A path that `pitwall imports` lists, or a folder in it")
+      ->type_name("PATH")
       ->required()
       ->check([](const std::string& text) { return text.empty() ? "the path is empty" : ""; });
   command->callback([&session, path] {

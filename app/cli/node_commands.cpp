@@ -12,40 +12,57 @@
 namespace pitwall {
 namespace {
 
-CLI::App* addNodeCommand(CLI::App& node, const std::string& name, const std::string& description,
-                         const std::string& example) {
-  return node.add_subcommand(name, description)->footer("Example: pitwall node " + join({name, example}, " "));
-}
-
 void addAdd(CLI::App& node, Session& session) {
-  CLI::App* command = addNodeCommand(node, "add", "Add a node, by the name that you type after ssh", "gpu1");
+  CLI::App* command =
+      addCommand(node, "add",
+                 "Add a node, by the name that you type after ssh\n"
+                 "It only stores the node; `pitwall node check` logs in.",
+                 {{"A host that ~/.ssh/config names", "pitwall node add gpu1"},
+                  {"Any other", "pitwall node add gpu2 --host 192.0.2.7 --user ada --identity ~/.ssh/lab"},
+                  {"A Slurm cluster, by its login node",
+                   "pitwall node add hpc --host login.example.org --slurm --partition gpu"}});
   auto profile = std::make_shared<NodeProfile>();
-  command->add_option("name", profile->name)->required();
-  command->add_option("--host", profile->host, "By default its name. ~/.ssh/config applies");
-  command->add_option("--port", profile->port)->check(CLI::Range(1, 65'535));
-  command->add_option("--user", profile->user);
-  command->add_option("--identity", profile->identity, "A private key")->type_name("FILE");
-  command->add_option("--known-hosts", profile->knownHosts)->type_name("FILE");
-  command->add_option("--folder", profile->folder,
-                      "On the node, for engines and runs; by default ~/.local/share/pitwall/node");
-  command->add_option("--data", profile->data, "A folder on the node, which commands get as PITWALL_DATA");
-  command->add_option("--interface", profile->interface,
-                      "On which other nodes reach it; by default the first that works");
-  command->add_option("--engine", profile->engine,
-                      "cpu or cuda to upload that one, or the path of an installed pitwall-worker");
+  command->add_option("name", profile->name, "What Pitwall calls it, as in --node NAME")->type_name("NAME")->required();
+  command->add_option("--host", profile->host, "Its host name or address; by default NAME. ~/.ssh/config applies")
+      ->type_name("HOST");
+  command->add_option("--port", profile->port, "The SSH port; by default as for ssh")->check(CLI::Range(1, 65'535));
+  command->add_option("--user", profile->user, "The user to log in as; by default as for ssh")->type_name("USER");
+  command->add_option("--identity", profile->identity, "A private key to log in with")->type_name("FILE");
+  command->add_option("--known-hosts", profile->knownHosts, "The hosts' keys, in place of ~/.ssh/known_hosts")
+      ->type_name("FILE");
+  command
+      ->add_option("--folder", profile->folder,
+                   "Where the node keeps engines and runs; by default ~/.local/share/pitwall/node")
+      ->type_name("FOLDER");
+  command->add_option("--data", profile->data, "A folder on the node, which commands get as PITWALL_DATA")
+      ->type_name("FOLDER");
+  command
+      ->add_option("--interface", profile->interface,
+                   "The network interface on which other nodes reach it; by default the first that works")
+      ->type_name("NAME");
+  command
+      ->add_option("--engine", profile->engine,
+                   "cpu or cuda to upload that one, or the path of an installed pitwall-worker")
+      ->type_name("ENGINE")
+      ->check(offering({"cpu", "cuda"}));
   command
       ->add_option("--build-with", profile->buildWith,
                    "A Python on the node, against whose PyTorch the engine is built")
       ->type_name("PYTHON");
-  command->add_option("--prefix", profile->prefix, "A command to start the worker under, such as a container's");
-  CLI::Option* slurm = command->add_flag("--slurm", profile->slurm, "The host is a cluster's login node");
-  command->add_option("--partition", profile->partition)->needs(slurm);
-  command->add_option("--account", profile->account)->needs(slurm);
-  command->add_option("--time-limit", profile->minutes, "In minutes")->needs(slurm)->check(CLI::PositiveNumber);
-  command->add_option("--gpus", profile->gpus, "To ask for on each compute node")
+  command->add_option("--prefix", profile->prefix, "A command to start the worker under, such as a container's")
+      ->type_name("COMMAND");
+  CLI::Option* slurm = command->add_flag("--slurm", profile->slurm, "The host is a Slurm cluster's login node");
+  command->add_option("--partition", profile->partition, "The partition for its jobs")->type_name("NAME")->needs(slurm);
+  command->add_option("--account", profile->account, "The account for its jobs")->type_name("NAME")->needs(slurm);
+  command->add_option("--time-limit", profile->minutes, "The longest that a job may take")
+      ->type_name("MINUTES")
+      ->needs(slurm)
+      ->check(CLI::PositiveNumber);
+  command->add_option("--gpus", profile->gpus, "The GPUs to ask for on each compute node")
       ->needs(slurm)
       ->check(CLI::NonNegativeNumber);
-  command->add_option("--sbatch", profile->sbatchOptions, "A further option, as in --sbatch=--qos=high")
+  command->add_option("--sbatch", profile->sbatchOptions, "A further option of sbatch, as in --sbatch=--qos=high")
+      ->type_name("OPTION")
       ->needs(slurm)
       ->allow_extra_args(false);
   const CLI::Option* replace = command->add_flag("--replace", "Replace a node of that name");
@@ -57,12 +74,12 @@ void addAdd(CLI::App& node, Session& session) {
 }
 
 void addCheck(CLI::App& node, Session& session) {
-  CLI::App* command =
-      addNodeCommand(node, "check", "Check nodes and the reach between them, and upload the engine", "gpu1 gpu2");
+  CLI::App* command = addCommand(node, "check", "Check nodes and the reach between them, and upload the engine",
+                                 {{"Get two nodes ready for a run across both", "pitwall node check gpu1 gpu2"}});
   auto names = std::make_shared<std::vector<std::string>>();
   auto format = std::make_shared<OutputFormat>(OutputFormat::Table);
-  command->add_option("names", *names)->required();
-  addEnumOption(*command, "--format", *format, "");
+  command->add_option("names", *names, "As `pitwall node list` shows them, or local")->type_name("NAME")->required();
+  addFormatOption(*command, *format);
   command->callback([&session, names, format] {
     std::map<std::string, std::vector<CheckLine>> byNode;
     const bool passed = checkNodes(session.database(), session.links(), *names, [&byNode](const CheckLine& line) {
@@ -79,9 +96,10 @@ void addCheck(CLI::App& node, Session& session) {
 }
 
 void addList(CLI::App& node, Session& session) {
-  CLI::App* command = addNodeCommand(node, "list", "List the nodes", "--format csv");
+  CLI::App* command = addCommand(node, "list", "List the nodes",
+                                 {{"With the hardware that their last check found", "pitwall node list"}});
   auto format = std::make_shared<OutputFormat>(OutputFormat::Table);
-  addEnumOption(*command, "--format", *format, "");
+  addFormatOption(*command, *format);
   command->callback([&session, format] {
     OutputTable table{{"name", "host", "port", "user", "kind", "hardware"}, {}};
     for (const StoredNode& stored : loadNodes(session.database())) {
@@ -97,17 +115,25 @@ void addList(CLI::App& node, Session& session) {
 
 void addNodeCommands(CLI::App& app, Session& session) {
   CLI::App& node =
-      *addCommand(app, "node", "Add, check, list and remove remote nodes", "add gpu1")->require_subcommand(1);
+      *addCommand(app, "node",
+                  "Add, check, list and remove remote nodes\n"
+                  "A node is a machine, or a Slurm cluster, that Pitwall reaches by SSH to run benchmarks on.",
+                  {{"Add a node", "pitwall node add gpu1"},
+                   {"Log in to it, and upload the engine", "pitwall node check gpu1"}})
+           ->require_subcommand(1);
   addAdd(node, session);
   addCheck(node, session);
   addList(node, session);
   auto name = std::make_shared<std::string>();
-  CLI::App* remove = addNodeCommand(node, "remove", "Forget a node. Its files stay on it", "gpu1");
-  remove->add_option("name", *name)->required();
+  CLI::App* remove =
+      addCommand(node, "remove", "Forget a node; its files stay on it", {{"Forget gpu1", "pitwall node remove gpu1"}});
+  remove->add_option("name", *name, "As `pitwall node list` shows it")->type_name("NAME")->required();
   remove->callback([&session, name] { removeNode(session.database(), *name); });
-  addNodeCommand(node, "hosts", "List the hosts that ~/.ssh/config names", "")->callback([] {
-    for (const std::string& host : configuredHosts()) std::cout << printable(host) << '\n';
-  });
+  addCommand(node, "hosts", "List the hosts that ~/.ssh/config names",
+             {{"See which names `pitwall node add` takes with no --host", "pitwall node hosts"}})
+      ->callback([] {
+        for (const std::string& host : configuredHosts()) std::cout << printable(host) << '\n';
+      });
 }
 
 }  // namespace pitwall

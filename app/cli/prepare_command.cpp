@@ -10,14 +10,19 @@ namespace pitwall {
 
 void addPrepareCommand(CLI::App& app, Session& /*session*/) {
   CLI::App* command = addCommand(app, "prepare", "Turn text into the shards that BERT trains on",
-                                 "bert wiki/*.txt --vocab vocab.txt -o shards");
+                                 {{"Make shards for `pitwall run bert --data shards`",
+                                   "pitwall prepare bert wiki/*.txt --vocab vocab.txt -o shards"}});
   auto request = std::make_shared<ShardRequest>(ShardRequest{.onProgress = showProgress});
-  command->add_option("workload")->required()->check(CLI::IsMember({"bert"}));
-  command->add_option("text", request->textFiles, "A sentence on each line, and an empty line between documents")
+  command->add_option("workload")->type_name("WORKLOAD")->required()->check(oneOf({"bert"}));
+  command
+      ->add_option("text", request->textFiles, "Text with a sentence on each line, and an empty line between documents")
+      ->type_name("FILE")
       ->required();
   command->add_option("--vocab", request->vocabulary, "A WordPiece vocabulary")->required()->type_name("FILE");
-  command->add_option("-o,--output", request->folder)->required()->type_name("FOLDER");
-  command->add_option("--sequence-length", request->sequenceLength, "The most tokens; by default 512")
+  command->add_option("-o,--output", request->folder, "Where the shards go")->required()->type_name("FOLDER");
+  command
+      ->add_option("--sequence-length", request->sequenceLength,
+                   "The most tokens in a sequence, from 16 to 512; by default 512")
       ->check(CLI::Range(16, 512));
   command->callback([request] {
     const ShardReport report = writeTextShards(*request);

@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "app/cli/commands.h"
+#include "app/cli/matching.h"
 #include "app/cli/result_columns.h"
 #include "app/services/library.h"
 #include "app/services/result_report.h"
@@ -15,16 +16,20 @@ namespace pitwall {
 namespace {
 
 void addResults(CLI::App& app, Session& session) {
-  CLI::App* command = addCommand(app, "results", "List results", "--round 1.0 --submitter Dell --format csv");
+  CLI::App* command = addCommand(
+      app, "results", "List results",
+      {{"ResNet-50 on eight A100s", "pitwall results --benchmark resnet --accelerator A100 --accelerators 8"},
+       {"One submitter's results of a round, for a spreadsheet",
+        "pitwall results --round 1.0 --submitter Dell --format csv > dell.csv"}});
   auto format = std::make_shared<OutputFormat>(OutputFormat::Table);
-  addEnumOption(*command, "--format", *format, "csv and json have every column, at full precision");
+  addFormatOption(*command, *format, "By default table; csv and json have every column, at full precision");
   command->callback([&session, format, filter = addFilterOptions(*command)] {
-    const std::vector<Result> results = matchingResults(session, *filter);
+    const ResultIndex index = currentResults(session);
+    const std::vector<Result> results = matchingResults(index, *filter);
     std::cout << tableText(resultTable(results, *format), *format);
     if (!results.empty()) return;
-    std::cerr << (filter->isEmpty() ? "The database is empty. Add results with `pitwall import` or `pitwall catalog`.\n"
-                                    : "No result matches the filter.\n");
-    session.exitStatus = filter->isEmpty() ? 0 : 1;
+    if (!filter->isEmpty()) throw noMatch(index, *filter);
+    std::cerr << "The database is empty. Add results with `pitwall import` or `pitwall catalog`.\n";
   });
 }
 
@@ -43,8 +48,12 @@ void printReport(const Result& result, const ResultDetail& detail) {
 }
 
 void addShow(CLI::App& app, Session& session) {
-  CLI::App* command =
-      addCommand(app, "show", "Show how results were scored, with their checks, runs, system and settings", "--id 42");
+  CLI::App* command = addCommand(
+      app, "show",
+      "Explain results: their score, checks, runs, system and settings\n"
+      "It needs at least one filter.",
+      {{"One result, by the id that `pitwall results` shows", "pitwall show --id 42"},
+       {"A system's BERT result", "pitwall show --round 1.0 --system DSS8440x8A100-PCIE-40GB --benchmark bert"}});
   command->callback([&session, filter = addFilterOptions(*command)] {
     if (filter->isEmpty()) throw CLI::RequiredError("A filter, such as --id,");
     for (const Result& result : requireResults(session, *filter))

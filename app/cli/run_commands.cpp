@@ -29,6 +29,14 @@ struct RunArguments {
   bool detach = false;
 };
 
+std::vector<std::string> allPresets() {
+  std::set<std::string> presets;
+  for (const std::string& workload : RunChoices::workloads()) {
+    for (const std::string& preset : RunChoices::presets(workload)) presets.insert(preset);
+  }
+  return {presets.begin(), presets.end()};
+}
+
 void addSettings(CLI::App& command, const std::shared_ptr<RunArguments>& arguments) {
   const auto add = [&]<typename Value>(const Value& /*kind*/, const char* flag, const char* name, const char* help) {
     return command.add_option_function<Value>(
@@ -37,26 +45,47 @@ void addSettings(CLI::App& command, const std::shared_ptr<RunArguments>& argumen
   const std::int64_t count = 0;
   const std::string text;
   add(text, "--preset", "preset",
-      "full; tiny, for trying things out; fashion for resnet50, base for bert, and bandwidth or iops for fio");
+      "The workload's size: full (the default), or tiny for trying things out. resnet50 also has fashion, and bert "
+      "base; fio has bandwidth, iops and tiny")
+      ->type_name("NAME")
+      ->check(offering(allPresets()));
   add(count, "--steps", "steps",
       "Timed steps; by default 10 on a CPU and 100 on a GPU. For a collective, rounds at each size; for inference, "
       "batches or queries");
-  add(count, "--warmup", "warmup_steps", "Steps before those; by default 2 on a CPU and 10 on a GPU");
-  CLI::Option* batch =
-      add(count, "--batch", "batch", "Per rank; by default one that suits the workload and the device");
-  add(count, "--global-batch", "global_batch", "Over all ranks")->excludes(batch);
-  add(text, "--precision", "precision", "By default fp32")->check(CLI::IsMember(RunChoices::precisions()));
-  add(text, "--command", "command", "A line for /bin/sh, for the workload `command`");
-  add(text, "--workdir", "workdir", "On the nodes; by default the home folder");
-  add(std::vector<std::string>(), "--node", "nodes", "May repeat; by default this machine, which is `local`")
+  add(count, "--warmup", "warmup_steps", "Untimed steps before those; by default 2 on a CPU and 10 on a GPU");
+  CLI::Option* batch = add(count, "--batch", "batch",
+                           "The batch size of each rank; by default one that suits the workload and the device");
+  add(count, "--global-batch", "global_batch", "The batch size over all ranks")->excludes(batch);
+  add(text, "--precision", "precision", "By default fp32")->type_name("NAME")->check(oneOf(RunChoices::precisions()));
+  add(text, "--command", "command", "A line for /bin/sh, for the workload `command`")->type_name("LINE");
+  add(text, "--workdir", "workdir", "Where a command starts on the nodes; by default the home folder")
+      ->type_name("FOLDER");
+  add(std::vector<std::string>(), "--node", "nodes", "A node to run on; by default this machine, which is `local`")
+      ->type_name("NAME")
       ->allow_extra_args(false)
       ->delimiter(',');
-  add(count, "--nodes", "node_count", "How many of a Slurm cluster, or of the named nodes");
-  add(count, "--ranks-per-node", "ranks_per_node", "By default 1");
-  add(count, "--repeats", "repeats", "By default 1, or as many as a command's benchmark requires");
-  add(count, "--time-limit", "time_limit_minutes", "In minutes");
-  add(text, "--partition", "partition", "For Slurm");
-  add(text, "--account", "account", "For Slurm");
+  add(count, "--nodes", "node_count", "How many nodes to take, of a Slurm cluster or of those named");
+  add(count, "--ranks-per-node", "ranks_per_node", "Processes on each node, as a rule one for each GPU; by default 1");
+  add(count, "--repeats", "repeats",
+      "How often to run it; by default once, or as often as a command's benchmark requires");
+  add(count, "--time-limit", "time_limit_minutes", "The longest that the run may take")->type_name("MINUTES");
+  add(text, "--partition", "partition", "The Slurm partition, in place of the node's")->type_name("NAME");
+  add(text, "--account", "account", "The Slurm account, in place of the node's")->type_name("NAME");
+}
+
+/// "training, collective and command".
+std::string listedInProse(std::string_view words) {
+  std::vector<std::string> names = split(words, ' ');
+  const std::string last = names.back();
+  names.pop_back();
+  return join({join(names, ", "), last}, " and ");
+}
+
+std::string settingHelp(const EngineSetting& setting) {
+  const bool isBare = setting.help.empty() && setting.most > setting.least;
+  return join({isBare ? fmt::format("From {} to {}", setting.least, setting.most) : std::string(setting.help),
+               setting.workloads.empty() ? "" : "Only for " + listedInProse(setting.workloads)},
+              ". ");
 }
 
 void addEngineSettings(CLI::App& command, const std::shared_ptr<RunArguments>& arguments) {
@@ -65,19 +94,15 @@ void addEngineSettings(CLI::App& command, const std::shared_ptr<RunArguments>& a
     const std::string name(setting.name);
     std::string flag = "--" + name;
     std::ranges::replace(flag, '_', '-');
-    const std::string help =
-        join({std::string(setting.help),
-              setting.workloads.empty() ? "" : "(" + join(split(setting.workloads, ' '), ", ") + ")"},
-             " ");
+    const std::string help = settingHelp(setting);
     const auto take = [arguments, name](const auto& value) { arguments->settings[name] = value; };
-    CLI::Option* option = setting.kind == Switch
-                              ? command.add_flag_function(
-                                    flag, [take](std::int64_t count) { take(count > 0); }, help)
-                              : command.add_option_function<std::string>(flag, take, help)
-                                    ->type_name(setting.kind == Choice ? join(split(setting.choices, ' '), "|")
-                                                : setting.kind == Path ? "PATH"
-                                                                       : "NUMBER");
-    option->group("Settings of " + join(split(setting.scope, ' '), ", ") + " runs");
+    CLI::Option* option = setting.kind == Switch ? command.add_flag_function(
+                                                       flag, [take](std::int64_t count) { take(count > 0); }, help)
+                                                 : command.add_option_function<std::string>(flag, take, help);
+    if (setting.kind == Choice) option->type_name("NAME")->check(oneOf(split(setting.choices, ' ')));
+    if (setting.kind == Path) option->type_name("PATH");
+    if (setting.kind == Whole || setting.kind == Number) option->type_name(setting.kind == Whole ? "N" : "NUMBER");
+    option->group("Settings of " + listedInProse(setting.scope) + " runs");
   }
 }
 
@@ -160,23 +185,45 @@ void startAndFollow(Session& session, const Recipe& recipe, bool detach) {
 }
 
 void addRun(CLI::App& app, Session& session) {
-  CLI::App* command = addCommand(app, "run", "Run the engine or your own benchmark, here or on nodes",
-                                 "resnet50 --node gpu1 --node gpu2 --ranks-per-node 8");
+  CLI::App* command = addCommand(
+      app, "run",
+      "Run a benchmark of Pitwall's engine, or your own, here or on nodes\n"
+      "It follows the run, stores its result, and exits with its outcome. Ctrl-C stops the run; closing the terminal "
+      "does not. Data is synthetic unless --data names some.",
+      {{"A short trial on this machine", "pitwall run resnet50 --preset tiny"},
+       {"Train on two nodes of eight GPUs, and return at once",
+        "pitwall run bert --node gpu1 --node gpu2 --ranks-per-node 8 --detach"},
+       {"The highest throughput of inference within 7 ms",
+        "pitwall run resnet50 --mode infer --precision fp16 --latency-bound 7"},
+       {"One run for each combination", "pitwall run resnet50 --sweep batch=64,128 --sweep precision=fp32,bf16"},
+       {"Your own script, which prints an MLPerf log",
+        "pitwall run command --node gpu1 --workdir bench -- ./run_and_time.sh"}});
   auto arguments = std::make_shared<RunArguments>();
+  std::vector<std::string> workloads = RunChoices::workloads();
+  workloads.emplace_back("suite");
   command
       ->add_option(
           "workload", arguments->workload,
           join(RunChoices::workloads(), ", ") +
               "; suite, for the eight models in turn; or a recipe's .toml file, which the options then override")
-      ->required();
-  command->add_option("words", arguments->words, "A command and its arguments, after --");
+      ->type_name("WORKLOAD|FILE")
+      ->required()
+      ->check(offering(workloads))
+      ->check([workloads](const std::string& name) {
+        return name.ends_with(".toml") ? "" : choiceProblem(name, workloads);
+      });
+  command->add_option("words", arguments->words, "For the workload `command`: a program and its arguments, after --")
+      ->type_name("WORD");
   addSettings(*command, arguments);
   addEngineSettings(*command, arguments);
-  command->add_option("--env", arguments->variables, "NAME=VALUE; may repeat")->allow_extra_args(false);
+  command->add_option("--env", arguments->variables, "An environment variable for the run")
+      ->type_name("NAME=VALUE")
+      ->allow_extra_args(false);
   command
       ->add_option("--sweep", arguments->sweep,
-                   "As in nodes=1,2,4; or workload, ranks, precision, batch, global_batch, env.NAME, or an engine's "
-                   "setting. May repeat")
+                   "One run for each value, as in nodes=1,2,4. The axis is nodes, workload, ranks, precision, batch, "
+                   "global_batch, env.NAME, or one of the settings below")
+      ->type_name("AXIS=VALUE,...")
       ->allow_extra_args(false);
   const CLI::Option* study =
       addEnumOption(*command, "--scaling-study", arguments->study, "Sweeps over 1, 2, 4, ... and all of the nodes");
@@ -192,9 +239,10 @@ void addRun(CLI::App& app, Session& session) {
 }
 
 void addRuns(CLI::App& app, Session& session) {
-  CLI::App* command = addCommand(app, "runs", "List the runs", "--format csv");
+  CLI::App* command =
+      addCommand(app, "runs", "List the runs", {{"Their ids and states, for a script", "pitwall runs --format csv"}});
   auto format = std::make_shared<OutputFormat>(OutputFormat::Table);
-  addEnumOption(*command, "--format", *format, "");
+  addFormatOption(*command, *format);
   command->callback([&session, format] {
     OutputTable table{
         {"id", "workload", "state", "preset", "precision", "device", "steps_done", "steps", "created", "result",
@@ -247,10 +295,13 @@ void addRunCommands(CLI::App& app, Session& session) {
   addRun(app, session);
   addRuns(app, session);
   auto id = std::make_shared<LaunchId>();
-  CLI::App* follow =
-      addCommand(app, "follow", "Print a run's steps or output until it ends, and exit with its outcome", "3");
-  CLI::App* stop = addCommand(app, "stop", "Stop a run, and wait until it has ended", "3");
-  for (CLI::App* command : {follow, stop}) command->add_option("run", *id, "As `pitwall runs` shows it")->required();
+  CLI::App* follow = addCommand(app, "follow", "Print a run's progress until it ends, and exit with its outcome",
+                                {{"Wait for run 3, which was started with --detach", "pitwall follow 3"}});
+  CLI::App* stop = addCommand(
+      app, "stop", "Stop a run, and wait until it has ended",
+      {{"Stop run 3", "pitwall stop 3"}, {"Give it up, if its node is gone for good", "pitwall stop 3 --abandon"}});
+  for (CLI::App* command : {follow, stop})
+    command->add_option("run", *id, "The run's id, as `pitwall runs` shows it")->type_name("RUN")->required();
   const CLI::Option* abandon = stop->add_flag("--abandon", "If its node cannot be reached, give it up as lost");
   follow->callback([&session, id] { followRuns(session, {*id}); });
   stop->callback([&session, id, abandon] { stopAndWait(session, *id, abandon->count() > 0); });

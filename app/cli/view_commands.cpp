@@ -2,9 +2,11 @@
 #include <iostream>
 
 #include "app/cli/commands.h"
+#include "app/cli/matching.h"
 #include "app/runs/run_follower.h"
 #include "app/services/report.h"
 #include "app/services/saved_views.h"
+#include "core/model/spelling.h"
 #include "core/model/text.h"
 #include "core/view/view_options.h"
 
@@ -23,7 +25,7 @@ struct ViewArguments {
 std::shared_ptr<ViewArguments> addViewArguments(CLI::App& command, ViewOption::Use use,
                                                 const std::vector<std::string>& kinds) {
   auto arguments = std::make_shared<ViewArguments>();
-  command.add_option("kind", arguments->kind)->check(CLI::IsMember(kinds));
+  command.add_option("kind", arguments->kind)->type_name("KIND")->check(oneOf(kinds));
   command.add_option("--view", arguments->savedName, "Starts from a saved view, which the other options add to")
       ->type_name("NAME");
   command.add_option("--save", arguments->saveAs, "Saves it as a view, for the window and for `pitwall report`")
@@ -51,15 +53,20 @@ View viewOf(const ViewArguments& arguments, const std::string& command, Session&
 }
 
 void warnOfUnusedNames(const View& view, const ChartSpec& spec) {
+  const auto warn = [](const std::string& problem, const std::string& typed, const std::vector<std::string>& names) {
+    std::cerr << printable(join({"warning:", problem, withSuggestion(typed, names)}, " ")) << '\n';
+  };
+  std::vector<std::string> legend(spec.series.size());
+  std::ranges::transform(spec.series, legend.begin(), &ChartSeries::name);
   for (const std::string& name : view.chart.hidden) {
     if (std::ranges::none_of(spec.series,
                              [&](const ChartSeries& series) { return series.hidden && series.name == name; }))
-      std::cerr << "warning: the chart's legend has no \"" << printable(name) << "\" to hide.\n";
+      warn("the chart's legend has no \"" + name + "\" to hide.", name, legend);
   }
   const std::vector<std::string> labels = labelsOf(spec);
   for (const auto& [from, to] : view.chart.renames) {
     if (!to.empty() && std::ranges::count(labels, printable(to)) == 0)
-      std::cerr << "warning: the chart has no label \"" << printable(from) << "\" to rename.\n";
+      warn("the chart has no label \"" + from + "\" to rename.", from, labels);
   }
   const auto ignored = [](const Axis& axis, std::optional<Range> range) {
     return range && Range{axis.min, axis.max} != range;
@@ -78,7 +85,8 @@ Drawing drawAndSave(View view, const ViewArguments& arguments, bool isData, Sess
     const auto oneState = database.reading();
     Explorer explorer(loadSnapshot(database));
     const ResultList list = explorer.list(view);
-    if (list.rows.empty() && view.table != TableKind::Accelerators) throw noMatch();
+    if (list.rows.empty() && view.table != TableKind::Accelerators) throw noMatch(*list.snapshot, view.filter);
+    warnOfMisspeltValues(*list.snapshot, view.filter);
     if (view.baseline != 0 && list.baseline.pinned() == nullptr)
       throw Error("There is no result " + std::to_string(view.baseline) + " with a score to be the baseline.",
                   "`pitwall results` lists the ids.");
@@ -97,10 +105,18 @@ void printWarnings(const std::vector<std::string>& warnings) {
 }
 
 void addChart(CLI::App& app, Session& session) {
-  CLI::App* command = addCommand(app, "chart", "Export a chart, with caption files beside an image",
-                                 "scaling --round 1.1 --benchmark resnet --submitter Habana -o gaudi.png");
+  CLI::App* command = addCommand(
+      app, "chart",
+      "Export a chart, with caption files beside an image\n"
+      "It draws the results that the filters match. It needs KIND or --view, and -o or --save.",
+      {{"One system's times to train", "pitwall chart time-to-train --system DSS8440x8A100-PCIE-40GB -o dell.png"},
+       {"The numbers behind a chart of scaling",
+        "pitwall chart scaling --submitter Habana --benchmark resnet -o gaudi.csv"},
+       {"Keep a chart as a view, for the window and for reports",
+        "pitwall chart scaling --submitter Habana --benchmark bert --save Scaling"}});
   const auto arguments = addViewArguments(*command, ViewOption::Use::Chart, allNames<ChartKind>());
   command->add_option("-o,--output", arguments->file, "A .png, .svg or .pdf file, or .csv for the plotted numbers")
+      ->type_name("FILE")
       ->check([](const std::string& file) {
         return exportFormatOf(file) ? "" : "the name must end in .png, .svg, .pdf or .csv";
       });
@@ -117,14 +133,20 @@ void addChart(CLI::App& app, Session& session) {
 }
 
 void addTable(CLI::App& app, Session& session) {
-  CLI::App* command = addCommand(app, "table", "Export a table for publication, with its footnote",
-                                 "testbed --round 1.0 --system 'DSS8440*' -o testbed.md");
+  CLI::App* command = addCommand(app, "table",
+                                 "Print or export a table for publication, with its footnote\n"
+                                 "It takes the results that the filters match. It needs KIND or --view.",
+                                 {{"Some systems' hardware and software, in Markdown",
+                                   "pitwall table testbed --round 1.0 --system 'DSS8440*' -o testbed.md"},
+                                  {"Chosen columns, in order of the score",
+                                   "pitwall table results --submitter Habana --columns system,value --sort value"}});
   const auto arguments = addViewArguments(*command, ViewOption::Use::Table, allNames<TableKind>());
   auto chosen = std::make_shared<OutputFormat>(OutputFormat::Table);
   const CLI::Option* formatOption =
-      addEnumOption(*command, "--format", *chosen, "By default, what the file's name says");
-  command->add_option("-o,--output", arguments->file,
-                      "A .md, .html, .csv, .json or .txt file; by default, standard output");
+      addFormatOption(*command, *chosen, "By default what the file's name says, or else table");
+  command
+      ->add_option("-o,--output", arguments->file, "A .md, .html, .csv, .json or .txt file; by default standard output")
+      ->type_name("FILE");
   command->callback([&session, arguments, chosen, formatOption] {
     const std::string& file = arguments->file;
     const auto format = file.empty() || formatOption->count() > 0 ? *chosen : tableFormatOf(file);
@@ -140,12 +162,16 @@ void addTable(CLI::App& app, Session& session) {
 }
 
 void addViews(CLI::App& app, Session& session) {
-  CLI::App* command = addCommand(app, "views", "List the saved views, each with its command, or delete one",
-                                 "--delete 'Gaudi scaling'");
+  CLI::App* command = addCommand(app, "views",
+                                 "List the saved views, each with its command, or delete one\n"
+                                 "A view is a chart or table with its filters and options. The window saves them, and "
+                                 "so does --save of `pitwall chart` and `pitwall table`.",
+                                 {{"List them", "pitwall views"}, {"Delete one", "pitwall views --delete Scaling"}});
   auto format = std::make_shared<OutputFormat>(OutputFormat::Table);
   auto doomed = std::make_shared<std::string>();
-  addEnumOption(*command, "--format", *format, "");
-  const CLI::Option* deletion = command->add_option("--delete", *doomed)->type_name("NAME");
+  addFormatOption(*command, *format);
+  const CLI::Option* deletion =
+      command->add_option("--delete", *doomed, "Delete this view, and list nothing")->type_name("NAME");
   command->callback([&session, format, doomed, deletion] {
     if (deletion->count() > 0) return deleteSavedView(session.database(), *doomed);
     OutputTable table{{"name", "kind", "command"}, {}};
@@ -165,13 +191,18 @@ void addReport(CLI::App& app, Session& session) {
     std::string title;
     std::string images = "png";
   };
-  CLI::App* command = addCommand(app, "report", "Write saved views into a folder, as a Markdown and an HTML page",
-                                 "'Gaudi scaling' Testbed --title 'Gaudi in v1.1' -o post");
+  CLI::App* command =
+      addCommand(app, "report", "Write saved views into a folder, as Markdown and HTML pages",
+                 {{"Two views, in this order", "pitwall report Scaling Testbed --title 'Gaudi in v1.1' -o post"}});
   auto options = std::make_shared<Options>();
-  command->add_option("views", options->views, "Their names, in order; by default all");
-  command->add_option("-o,--output", options->folder, "The folder")->required();
-  command->add_option("--title", options->title);
-  command->add_option("--images", options->images)->check(CLI::IsMember({"png", "svg"}));
+  command->add_option("views", options->views, "The names of saved views, in order; by default all")->type_name("VIEW");
+  command->add_option("-o,--output", options->folder, "Where the pages and their images go")
+      ->type_name("FOLDER")
+      ->required();
+  command->add_option("--title", options->title, "The pages' heading");
+  command->add_option("--images", options->images, "The charts' format; by default png")
+      ->type_name("FORMAT")
+      ->check(oneOf({"png", "svg"}));
   command->callback([&session, options] {
     session.graphics.require();
     Database& database = session.database();

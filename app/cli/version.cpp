@@ -1,0 +1,17 @@
+#include "app/cli/version.h"
+
+#include <vector>
+
+#include "built_with.h"
+#include "core/model/text.h"
+
+namespace pitwall {
+
+std::string versionText() {
+  std::vector<std::string> lines{"Pitwall " PITWALL_VERSION};
+  // Noted when the build was configured, since asking Qt or LibTorch would mean loading them.
+  for (const std::string& line : split(builtWith, ';')) lines.push_back(line);
+  return join(lines, "\n");
+}
+
+}  // namespace pitwall

@@ -75,9 +75,10 @@ void addViewOption(CLI::App& command, const ViewOption& option, const std::funct
       option.repeats
           ? command.add_option_function<std::vector<std::string>>(flag, takeAll, help)->allow_extra_args(false)
           : command.add_option_function<std::string>(flag, take, help);
-  added->option_text(hint.name)->group(option.use == ViewOption::Use::Filter
-                                           ? "Filters (each may repeat: any value of one flag, and all flags together)"
-                                           : "What is shown, and how");
+  // A colon would end the name of a type, so the help gets the name separately.
+  added->type_name(hint.name)->option_text(hint.name)->group(
+      option.use == ViewOption::Use::Filter ? "Filters (each may repeat: any value of one flag, and all flags together)"
+                                            : "What is shown, and how");
   if (!option.choices.empty()) added->transform(oneOfInAnyCase(option.choices));
   if (!hint.offers.empty()) added->check(offering(hint.offers));
   added->check([&option](const std::string& value) {

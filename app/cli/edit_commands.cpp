@@ -135,9 +135,8 @@ void addResultIds(CLI::App& app, Session& session) {
                                  {{"From a file with the header result_id,system", "pitwall result-ids ids.csv"}});
   auto file = std::make_shared<std::string>();
   command
-      ->add_option("table", *file,
+      ->add_option("FILE", *file,
                    "CSV or TSV with the columns result_id and system, and if need be round, submitter and benchmark")
-      ->type_name("FILE")
       ->required();
   command->callback([&session, file] {
     const ResultIdReport report = importResultIds(session.database(), *file);

@@ -94,10 +94,9 @@ void addImport(CLI::App& app, Session& session) {
        {"See how a table would be read", "pitwall import figures.csv --column Speed=value --unit images/s --preview"}});
   auto request = std::make_shared<ImportRequest>();
   command
-      ->add_option("paths", request->paths,
+      ->add_option("PATH", request->paths,
                    "Submissions, benchmark folders, loose logs, .gz files, tar or zip archives, or CSV and TSV files; "
                    "- takes a table from standard input")
-      ->type_name("PATH")
       ->required();
   command->add_option("--round", request->round, "The round of the logs, such as 1.0, where their path does not say")
       ->type_name("ROUND")
@@ -174,8 +173,7 @@ void addRemove(CLI::App& app, Session& session) {
   CLI::App* command = addCommand(app, "remove", "Delete an import's results from the database; its files stay",
                                  {{"Undo an import", "pitwall remove training_results_v1.0/Dell"}});
   auto path = std::make_shared<std::string>();
-  command->add_option("path", *path, "A path that `pitwall imports` lists, or a folder in it")
-      ->type_name("PATH")
+  command->add_option("PATH", *path, "A path that `pitwall imports` lists, or a folder in it")
       ->required()
       ->check([](const std::string& text) { return text.empty() ? "the path is empty" : ""; });
   command->callback([&session, path] {

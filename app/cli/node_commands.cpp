@@ -22,7 +22,7 @@ void addAdd(CLI::App& node, Session& session) {
                   {"A Slurm cluster, by its login node",
                    "pitwall node add hpc --host login.example.org --slurm --partition gpu"}});
   auto profile = std::make_shared<NodeProfile>();
-  command->add_option("name", profile->name, "What Pitwall calls it, as in --node NAME")->type_name("NAME")->required();
+  command->add_option("NAME", profile->name, "What Pitwall calls it, as in --node NAME")->required();
   command->add_option("--host", profile->host, "Its host name or address; by default NAME. ~/.ssh/config applies")
       ->type_name("HOST");
   command->add_option("--port", profile->port, "The SSH port; by default as for ssh")->check(CLI::Range(1, 65'535));
@@ -78,7 +78,7 @@ void addCheck(CLI::App& node, Session& session) {
                                  {{"Get two nodes ready for a run across both", "pitwall node check gpu1 gpu2"}});
   auto names = std::make_shared<std::vector<std::string>>();
   auto format = std::make_shared<OutputFormat>(OutputFormat::Table);
-  command->add_option("names", *names, "As `pitwall node list` shows them, or local")->type_name("NAME")->required();
+  command->add_option("NAME", *names, "As `pitwall node list` shows them, or local")->required();
   addFormatOption(*command, *format);
   command->callback([&session, names, format] {
     std::map<std::string, std::vector<CheckLine>> byNode;
@@ -127,7 +127,7 @@ void addNodeCommands(CLI::App& app, Session& session) {
   auto name = std::make_shared<std::string>();
   CLI::App* remove =
       addCommand(node, "remove", "Forget a node; its files stay on it", {{"Forget gpu1", "pitwall node remove gpu1"}});
-  remove->add_option("name", *name, "As `pitwall node list` shows it")->type_name("NAME")->required();
+  remove->add_option("NAME", *name, "As `pitwall node list` shows it")->required();
   remove->callback([&session, name] { removeNode(session.database(), *name); });
   addCommand(node, "hosts", "List the hosts that ~/.ssh/config names",
              {{"See which names `pitwall node add` takes with no --host", "pitwall node hosts"}})

@@ -13,10 +13,9 @@ void addPrepareCommand(CLI::App& app, Session& /*session*/) {
                                  {{"Make shards for `pitwall run bert --data shards`",
                                    "pitwall prepare bert wiki/*.txt --vocab vocab.txt -o shards"}});
   auto request = std::make_shared<ShardRequest>(ShardRequest{.onProgress = showProgress});
-  command->add_option("workload")->type_name("WORKLOAD")->required()->check(oneOf({"bert"}));
+  command->add_option("WORKLOAD")->required()->check(oneOf({"bert"}));
   command
-      ->add_option("text", request->textFiles, "Text with a sentence on each line, and an empty line between documents")
-      ->type_name("FILE")
+      ->add_option("FILE", request->textFiles, "Text with a sentence on each line, and an empty line between documents")
       ->required();
   command->add_option("--vocab", request->vocabulary, "A WordPiece vocabulary")->required()->type_name("FILE");
   command->add_option("-o,--output", request->folder, "Where the shards go")->required()->type_name("FOLDER");

@@ -203,17 +203,16 @@ void addRun(CLI::App& app, Session& session) {
   workloads.emplace_back("suite");
   command
       ->add_option(
-          "workload", arguments->workload,
+          "WORKLOAD", arguments->workload,
           join(RunChoices::workloads(), ", ") +
               "; suite, for the eight models in turn; or a recipe's .toml file, which the options then override")
-      ->type_name("WORKLOAD|FILE")
+      ->option_text("WORKLOAD|FILE")
       ->required()
       ->check(offering(workloads))
       ->check([workloads](const std::string& name) {
         return name.ends_with(".toml") ? "" : choiceProblem(name, workloads);
       });
-  command->add_option("words", arguments->words, "For the workload `command`: a program and its arguments, after --")
-      ->type_name("WORD");
+  command->add_option("WORD", arguments->words, "For the workload `command`: a program and its arguments, after --");
   addSettings(*command, arguments);
   addEngineSettings(*command, arguments);
   command->add_option("--env", arguments->variables, "An environment variable for the run")
@@ -301,7 +300,7 @@ void addRunCommands(CLI::App& app, Session& session) {
       app, "stop", "Stop a run, and wait until it has ended",
       {{"Stop run 3", "pitwall stop 3"}, {"Give it up, if its node is gone for good", "pitwall stop 3 --abandon"}});
   for (CLI::App* command : {follow, stop})
-    command->add_option("run", *id, "The run's id, as `pitwall runs` shows it")->type_name("RUN")->required();
+    command->add_option("RUN", *id, "The run's id, as `pitwall runs` shows it")->required();
   const CLI::Option* abandon = stop->add_flag("--abandon", "If its node cannot be reached, give it up as lost");
   follow->callback([&session, id] { followRuns(session, {*id}); });
   stop->callback([&session, id, abandon] { stopAndWait(session, *id, abandon->count() > 0); });

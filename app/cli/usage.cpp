@@ -30,6 +30,7 @@ std::vector<std::string> choicesOf(const CLI::Option& option, std::string_view m
 std::string valueNameOf(const CLI::Option& option) {
   if (option.get_items_expected_max() == 0) return "";
   if (!option.get_option_text().empty()) return option.get_option_text();
+  if (option.get_positional()) return option.get_name();
   const std::string type = option.get_type_name();
   const std::string name = type.substr(0, type.find(':'));
   return name.ends_with("INT") ? "N" : name;
@@ -84,8 +85,8 @@ void readOptions(const CLI::App& command, const CLI::App& program, CommandManual
 std::string unexpectedWordText(const CommandManual& command, const std::string& word) {
   const bool isFlag = word.size() > 1 && word.starts_with('-');
   const std::string typed = isFlag ? word.substr(0, word.find('=')) : word;
-  std::vector<std::string> names;
-  for (const CommandManual& below : command.commands) names.push_back(below.name);
+  std::vector<std::string> names(command.commands.size());
+  std::ranges::transform(command.commands, names.begin(), &CommandManual::name);
   for (const OptionManual& option : command.options())
     names.insert(names.end(), option.flags.begin(), option.flags.end());
   if (isFlag) return join({"There is no option \"" + typed + "\".", withSuggestion(typed, names)}, " ");

@@ -25,7 +25,7 @@ struct ViewArguments {
 std::shared_ptr<ViewArguments> addViewArguments(CLI::App& command, ViewOption::Use use,
                                                 const std::vector<std::string>& kinds) {
   auto arguments = std::make_shared<ViewArguments>();
-  command.add_option("kind", arguments->kind)->type_name("KIND")->check(oneOf(kinds));
+  command.add_option("KIND", arguments->kind)->check(oneOf(kinds));
   command.add_option("--view", arguments->savedName, "Starts from a saved view, which the other options add to")
       ->type_name("NAME");
   command.add_option("--save", arguments->saveAs, "Saves it as a view, for the window and for `pitwall report`")
@@ -195,7 +195,7 @@ void addReport(CLI::App& app, Session& session) {
       addCommand(app, "report", "Write saved views into a folder, as Markdown and HTML pages",
                  {{"Two views, in this order", "pitwall report Scaling Testbed --title 'Gaudi in v1.1' -o post"}});
   auto options = std::make_shared<Options>();
-  command->add_option("views", options->views, "The names of saved views, in order; by default all")->type_name("VIEW");
+  command->add_option("VIEW", options->views, "The names of saved views, in order; by default all");
   command->add_option("-o,--output", options->folder, "Where the pages and their images go")
       ->type_name("FOLDER")
       ->required();

@@ -13,6 +13,14 @@ namespace {
 /// QApplication keeps a reference to the count, and gets no arguments of ours to misread.
 int qtArgumentCount = 1;
 
+/// A headless node may have no fonts set up at all. Pitwall brings its own, so that deserves no error message.
+void provideFontConfiguration() {
+  const auto ours = pitwall::programFolder().parent_path() / "share/pitwall/fonts.conf";
+  if (!qEnvironmentVariableIsSet("FONTCONFIG_FILE") && !std::filesystem::exists("/etc/fonts/fonts.conf") &&
+      exists(ours))
+    qputenv("FONTCONFIG_FILE", ours.c_str());
+}
+
 int openWindow(char** argv, const std::string& databasePath) {
   using pitwall::environmentVariable;
   // Without this, Qt aborts with advice to reinstall the application.
@@ -38,6 +46,7 @@ void startOffscreen(char** argv, std::optional<QApplication>& application) {
 }  // namespace
 
 int main(int argc, char** argv) {
+  provideFontConfiguration();
   std::optional<QApplication> offscreen;
   const auto render = [&](const auto& spec, auto format, const auto& style) {
     if (!offscreen) startOffscreen(argv, offscreen);

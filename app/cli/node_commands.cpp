@@ -7,6 +7,7 @@
 #include "app/runs/node_check.h"
 #include "app/runs/nodes.h"
 #include "core/model/text.h"
+#include "engine/launch/engines.h"
 #include "engine/launch/ssh_config.h"
 
 namespace pitwall {
@@ -42,9 +43,9 @@ void addAdd(CLI::App& node, Session& session) {
       ->type_name("NAME");
   command
       ->add_option("--engine", profile->engine,
-                   "cpu or cuda to upload that one, or the path of an installed pitwall-worker")
+                   "cpu, cuda, cuda13 or cuda12 to upload that one, or the path of an installed pitwall-worker")
       ->type_name("ENGINE")
-      ->check(offering({"cpu", "cuda"}));
+      ->check(offering(engineNames()));
   command
       ->add_option("--build-with", profile->buildWith,
                    "A Python on the node, against whose PyTorch the engine is built")

@@ -62,10 +62,12 @@ void addNode(Database& database, NodeProfile profile, bool mayReplace) {
   if (profile.host.empty()) profile.host = profile.name;
   if (profile.host.starts_with('-') || contains(profile.host, " "))
     throw Error("\"" + printable(profile.host) + "\" is no host.", "Give the name that you type after ssh.");
-  if (!profile.engine.empty() && !namesEngineBuild(profile.engine) && !profile.engine.starts_with('/'))
-    throw Error("\"" + printable(profile.engine) + "\" is no engine.",
-                withSuggestion(profile.engine, {"cpu", "cuda"},
-                               "Give cpu, cuda, cuda13, cuda12, or the absolute path of pitwall-worker on the node."));
+  if (!profile.engine.empty() && std::ranges::count(engineNames(), profile.engine) == 0 &&
+      !profile.engine.starts_with('/'))
+    throw Error(
+        "\"" + printable(profile.engine) + "\" is no engine.",
+        withSuggestion(profile.engine, engineNames(),
+                       "Give " + join(engineNames(), ", ") + ", or the absolute path of pitwall-worker on the node."));
   if (!profile.engine.empty() && !profile.buildWith.empty())
     throw Error("The node has both an engine and a Python to build one with.", "Give one of them.");
   for (std::string* file : {&profile.identity, &profile.knownHosts}) {

@@ -49,8 +49,10 @@ std::optional<std::filesystem::path> EngineBuild::installedWorker() const {
 
 std::span<const EngineBuild> engineBuilds() { return knownBuilds; }
 
-bool namesEngineBuild(std::string_view word) {
-  return word == anyCuda || std::ranges::count(knownBuilds, word, &EngineBuild::name) > 0;
+std::vector<std::string> engineNames() {
+  std::vector names{std::string(anyCuda)};
+  for (const EngineBuild& build : knownBuilds) names.emplace_back(build.name);
+  return names;
 }
 
 const EngineBuild& engineFor(const NodeFacts& facts, const NodeProfile& profile) {

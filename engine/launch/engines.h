@@ -3,7 +3,9 @@
 #include <filesystem>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "engine/launch/node_facts.h"
 
@@ -26,8 +28,8 @@ struct EngineBuild {
 /// The CPU's, then those for GPUs in the order of preference.
 std::span<const EngineBuild> engineBuilds();
 
-/// Whether a node's profile may give this word as its engine.
-bool namesEngineBuild(std::string_view word);
+/// What a node's profile may give as its engine: a build's name, or "cuda" for whichever of those suits.
+std::vector<std::string> engineNames();
 
 /// Throws Error, naming the mismatch, if the node has GPUs that no installed build can use: a run must not fall back to
 /// the CPU unasked.

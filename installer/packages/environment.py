@@ -17,7 +17,7 @@ class Package:
 
     @property
     def is_proprietary(self) -> bool:
-        return self.licence.startswith("LicenseRef-")
+        return any(maker in self.licence for maker in ("Intel", "NVIDIA", "cuDNN"))
 
 
 class Environment:

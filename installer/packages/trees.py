@@ -27,6 +27,7 @@ QT_PLUGINS = (
 COMPILED_INTO_ENGINE = ("nlohmann_json",)
 COMPILED_INTO_APPLICATION = (*COMPILED_INTO_ENGINE, "cli11", "tomlplusplus")
 FONT_NOTICE = "Inter (a subset)\n    OFL-1.1: see OFL.txt\n    https://rsms.me/inter"
+FREETYPE_NOTICE = "This software is based in part on the work of the FreeType Team."
 FIGURES_NOTICE = "The catalogue's results and the reference convergence points are by MLCommons and its submitters."
 
 
@@ -80,8 +81,11 @@ def make_application(root: Path, build: Build) -> None:
         # On a node, the worker has its libraries in a folder beside it.
         library_path = "$ORIGIN/lib:$ORIGIN/../lib" if name == "pitwall-worker" else "$ORIGIN/../lib"
         tree.add_program(root / "bin" / name, f"bin/{name}", library_path)
-    (root / "bin/qt.conf").write_text("[Paths]\nPrefix = ..\nPlugins = lib/qt6/plugins\n")
-    _finish(tree, build, root / "share/doc/pitwall", COMPILED_INTO_APPLICATION, FONT_NOTICE, FIGURES_NOTICE)
+    shutil.copyfile(SOURCE / "installer/desktop/qt.conf", root / "bin/qt.conf")
+    shutil.copyfile(SOURCE / "installer/desktop/fonts.conf", root / "share/pitwall/fonts.conf")
+    _finish(
+        tree, build, root / "share/doc/pitwall", COMPILED_INTO_APPLICATION, FONT_NOTICE, FREETYPE_NOTICE, FIGURES_NOTICE
+    )
 
 
 def make_engine(root: Path, build: Build, application: Build) -> None:

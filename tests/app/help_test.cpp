@@ -183,6 +183,7 @@ TEST_F(Help, TheVersionListsWhatPitwallIsBuiltWith) {
        {"Qt", "Qt Charts", "SQLite", "libssh", "libarchive", "simdjson", "ICU", "LibTorch", "LoadGen", "libjpeg-turbo",
         "nlohmann/json", "toml[+][+]", "fmt", "CLI11", "(GCC|Clang)"})
     EXPECT_THAT(lines, testing::Contains(testing::MatchesRegex(name + " [0-9]+[.][0-9.]+")));
+  EXPECT_THAT(lines, testing::Contains(testing::MatchesRegex("CPU engine: /.*/pitwall-worker")));
 }
 
 TEST_F(Help, BashCompletesCommandsFlagsChoicesAndFiles) {

@@ -42,6 +42,6 @@ wait $!
 pitwall import logs --round 5.1
 pitwall chart scaling --round 1.1 --benchmark resnet --submitter Habana -o from-command.png
 pitwall run resnet50 --preset tiny --steps 2
-pitwall node add n1
+pitwall node add n1 --user "$(id -un)"
 pitwall run resnet50 --preset tiny --steps 2 --node n1
 echo "The walk has ended well."

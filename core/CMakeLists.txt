@@ -45,8 +45,9 @@ pitwall_library(pitwall_chart
     chart/axes.cpp chart/bandwidth_chart.cpp chart/build_chart.cpp chart/chart_builder.cpp chart/chart_spec.cpp
     chart/chart_text.cpp chart/convergence_chart.cpp chart/energy_chart.cpp chart/footnote.cpp
     chart/interconnect_chart.cpp chart/latency_chart.cpp chart/naming.cpp chart/rounds_chart.cpp
-    chart/scaling_chart.cpp chart/standing_chart.cpp chart/step_time_chart.cpp chart/storage_chart.cpp
-    chart/throughput_chart.cpp chart/time_split_chart.cpp chart/time_to_train.cpp chart/topology_chart.cpp
+    chart/scaling_chart.cpp chart/scaling_text.cpp chart/standing_chart.cpp chart/step_time_chart.cpp
+    chart/storage_chart.cpp chart/throughput_chart.cpp chart/time_split_chart.cpp chart/time_to_train.cpp
+    chart/topology_chart.cpp
   PUBLIC pitwall_analysis
   PRIVATE pitwall_catalog)
 

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <regex>
 #include <set>
 
 #include "core/analysis/comparability.h"
 #include "core/analysis/figures.h"
 #include "core/chart/chart_builder.h"
 #include "core/chart/naming.h"
+#include "core/chart/scaling_text.h"
 #include "core/model/text.h"
 
 namespace pitwall {
@@ -21,28 +21,13 @@ constexpr std::size_t defaultSeriesLimit = 3;
 constexpr const char* plainName = "As measured";
 
 std::string optionalNumber(std::optional<double> number) { return number ? exactText(*number) : ""; }
-std::string percentText(double share) { return fmt::format("{}%", std::lround(100 * share)); }
-
-std::string stepText(const ScalingPoint& step) {
-  return step.step == ScalingKind::Unknown ? "" : nameOf(step.step) + " step";
-}
 
 ChartPoint scalingPoint(const ScalingPoint& step, ChartBuilder& chart) {
   const Result& result = *step.result;
   ChartPoint point = chart.pointOf(result);
   point.runs.clear();
   point.x = step.size;
-  if (step.growth > 1) {
-    point.tooltip +=
-        fmt::format("\nSpeed-up {}×, {} efficient", formatRatio(step.speedUp), percentText(step.efficiency()));
-    if (step.sampleAdjustedSpeedUp) {
-      point.tooltip += fmt::format("\nSample-adjusted speed-up {}×\nLost: {} to throughput, {} to extra samples",
-                                   formatRatio(*step.sampleAdjustedSpeedUp), percentText(*step.lostToThroughput()),
-                                   percentText(*step.lostToSamples()));
-    }
-  }
-  if (result.globalBatch)
-    point.tooltip += "\n" + join({fmt::format("Global batch {}", *result.globalBatch), stepText(step)}, ", ");
+  point.tooltip += scalingTooltip(step);
   point.data->category = exactText(step.size);
   point.data->columns.insert(point.data->columns.end(),
                              {{"nodes", result.system->text(SystemField::Nodes)},
@@ -77,74 +62,6 @@ void setSizeTicks(const std::vector<ScalingSeries>& all, Axis& axis) {
   }
 }
 
-std::string seriesName(const ScalingSeries& series, std::optional<Field> seriesBy) {
-  const Result& base = *series.points.front().result;
-  const std::string accelerator = base.system->accelerator.name();
-  // The series is named after its smallest system, less what says how small that is.
-  static const std::regex size(R"(\b\d+ ?x(?=[A-Za-z])|[-_ ][nN]\d+(?![0-9A-Za-z])| x\d+$| ?\(\d+ ?x[^)]*\))");
-  const std::string title = seriesBy ? groupLabel(base, *seriesBy) + ", " + nameOf(base.system->interconnect)
-                                     : std::regex_replace(systemTitle(base), size, "");
-  return contains(squashed(title), squashed(accelerator)) ? title
-                                                          : printable(fmt::format("{} ({})", title, accelerator));
-}
-
-std::string headline(const ScalingSeries& series, ScalingMeasure measure) {
-  const ScalingPoint& last = series.points.back();
-  const std::string workload = workloadTitle(*last.result, false);
-  const std::string growth = printable(fmt::format(
-      "{:.4g}× the {}", last.growth,
-      series.unit == SizeUnit::Nodes ? "nodes" : join({last.result->system->accelerator.model, "accelerators"}, " ")));
-  return measure == ScalingMeasure::Efficiency || measure == ScalingMeasure::Loss
-             ? fmt::format("{} scales at {} efficiency to {}", workload, percentText(last.efficiency()), growth)
-             : fmt::format("{} {} on {}", workload, asFastText(*last.result, last.speedUp), growth);
-}
-
-bool isAdjustable(const ScalingSeries& series) {
-  return std::ranges::all_of(series.points,
-                             [](const ScalingPoint& point) { return point.sampleAdjustedSpeedUp.has_value(); });
-}
-
-std::string scalingNotes(const std::vector<ScalingSeries>& all, const ChartRequest& request) {
-  const Result& base = *all.front().points.front().result;
-  std::vector<std::string> notes{ScalingPoint::idealFor(base, 2) == 1
-                                     ? "Perfect scaling keeps this figure level, so efficiency is the speed-up over "
-                                       "the smallest system: a derived, unverified figure."
-                                     : "Efficiency is the speed-up over the smallest system divided by the growth in "
-                                       "size: a derived, unverified figure."};
-  const bool plain = request.measure == ScalingMeasure::Time;
-  if (all.size() > 1 && (plain || request.measure == ScalingMeasure::SpeedUp))
-    notes.emplace_back("Thin dashed lines: linear scaling.");
-  if (!plain && std::ranges::any_of(all, isAdjustable))
-    notes.emplace_back(
-        "Allowing for the samples needed to converge leaves the gain in throughput, which alone is the hardware's "
-        "doing.");
-  if (!plain && !std::ranges::all_of(all, isAdjustable) && all.front().points.front().result->suite == Suite::Training)
-    notes.emplace_back(
-        "Where the logs do not settle the samples needed to converge, there is no sample-adjusted figure.");
-  const auto gains = [](const ScalingPoint& point) {
-    return point.lostToSamples().value_or(0) < 0 || point.lostToThroughput().value_or(0) < 0;
-  };
-  if (request.measure == ScalingMeasure::Loss &&
-      std::ranges::any_of(all, [&](const ScalingSeries& series) { return std::ranges::any_of(series.points, gains); }))
-    notes.emplace_back("A negative loss is a gain.");
-  if (isOfTraining(base)) notes.emplace_back("A strong step keeps the global batch, and a weak step grows it.");
-  if (all.size() == 1 && isOfTraining(base)) {
-    std::vector<std::string> batches;
-    for (const ScalingPoint& point : all.front().points)
-      batches.push_back(point.result->globalBatch ? std::to_string(*point.result->globalBatch) : "unknown");
-    notes.push_back("Global batch: " + join(batches, ", ") + ".");
-    if (const auto adjusted = all.front().points.back().sampleAdjustedSpeedUp; adjusted && plain)
-      notes.push_back(
-          fmt::format("Allowing for the samples needed to converge, the speed-up is {}×.", formatRatio(*adjusted)));
-  }
-  if (std::ranges::any_of(all, &ScalingSeries::joinedByHardware))
-    notes.emplace_back("Systems with different names were joined by their hardware.");
-  if (request.groupBy)
-    notes.push_back("Each point is the best result of its size and " + nameOf(*request.groupBy) +
-                    ", so the systems may differ.");
-  return join(notes, " ");
-}
-
 /// The figure that is drawn for a speed-up.
 double plottedValue(double speedUp, double growth, const ScalingSeries& series, ScalingMeasure measure) {
   const Result& first = *series.points.front().result;
@@ -163,13 +80,13 @@ void addLine(const ScalingSeries& series, SeriesLook look, bool adjusted, ChartB
     const double speedUp = adjusted ? *step.sampleAdjustedSpeedUp : step.speedUp;
     if (measure != ScalingMeasure::Time) {
       point.value = plottedValue(speedUp, step.growth, series, measure);
-      point.valueText = measure == ScalingMeasure::Efficiency ? percentText(point.value / 100)
+      point.valueText = measure == ScalingMeasure::Efficiency ? wholePercentText(point.value / 100)
                         : step.growth == 1                    ? "1×"
                                                               : formatRatio(speedUp) + "×";
     }
     const bool withEfficiency = measure == ScalingMeasure::Time && step.growth > 1;
-    point.detailText = join({withEfficiency ? percentText(step.efficiency()) + " efficient" : "",
-                             adjusted ? "" : stepText(step), point.detailText},
+    point.detailText = join({withEfficiency ? wholePercentText(step.efficiency()) + " efficient" : "",
+                             adjusted ? "" : scalingStepText(step), point.detailText},
                             "\n");
     if (adjusted) point.data.reset();
     if (adjusted && speedUp == step.speedUp) point.valueText = point.detailText = "";
@@ -204,11 +121,11 @@ void addLossRows(const ScalingSeries& series, ChartBuilder& chart) {
       point.valueText = point.detailText = "";
     };
     const bool isSplit = step.sampleAdjustedSpeedUp && step.growth > 1;
-    const std::string losses = isSplit
-                                   ? fmt::format("lost: {} samples, {} throughput", percentText(*step.lostToSamples()),
-                                                 percentText(*step.lostToThroughput()))
-                                   : "";
-    point.valueText = percentText(step.efficiency());
+    const std::string losses =
+        isSplit ? fmt::format("lost: {} samples, {} throughput", wholePercentText(*step.lostToSamples()),
+                              wholePercentText(*step.lostToThroughput()))
+                : "";
+    point.valueText = wholePercentText(step.efficiency());
     point.detailText = join({losses, point.detailText}, ", ");
     addPart(0, kept, "Efficiency", 0);
     const double withSamples =
@@ -217,20 +134,8 @@ void addLossRows(const ScalingSeries& series, ChartBuilder& chart) {
     addPart(withSamples, 100, isSplit ? "Lost to throughput" : "Lost, cause unknown", isSplit ? neutralColour : 6);
     const std::string unit = nameOf(series.unit);
     chart.spec.rows.push_back({countOf(std::llround(step.size), unit.substr(0, unit.size() - 1)),
-                               join({formatScore(*step.result), stepText(step)}, ", ")});
+                               join({formatScore(*step.result), scalingStepText(step)}, ", ")});
   }
-}
-
-std::string scalingCaption(const Metric& metric, const ChartBuilder& chart) {
-  const std::string axes = chart.spec.valueAxis.scale == Scale::Log ? ". Both axes log" : "";
-  switch (chart.request.measure) {
-    case ScalingMeasure::Time:
-      return metricTitle(metric) + (metric.lowerIsBetter ? "; lower is better" : "; higher is better") + axes;
-    case ScalingMeasure::SpeedUp: return "Speed-up; higher is better" + axes;
-    case ScalingMeasure::Efficiency: return "Efficiency; higher is better" + axes;
-    case ScalingMeasure::Loss: break;
-  }
-  return "Shares of linear scaling from the smallest system";
 }
 
 std::vector<ScalingSeries> seriesToDraw(const ResultRefs& results, ChartBuilder& chart) {
@@ -256,11 +161,6 @@ std::vector<ScalingSeries> seriesToDraw(const ResultRefs& results, ChartBuilder&
   chart.leaveOut(results.size() - inSeries, "in no series, or slower than another of the same size");
   chart.leaveOut(inSeries - pointCount(), fmt::format("in {} further series", countOf(seriesFound - all.size(), "")));
   return all;
-}
-
-std::string titleOfSeveral(const Result& first, const std::string& workload) {
-  if (isOfTraining(first)) return join({"How", workload, "training scales"}, " ");
-  return fmt::format("How {} scales", workload.empty() ? "each" : workload);
 }
 
 }  // namespace
@@ -294,7 +194,7 @@ void buildScaling(const ResultRefs& results, ChartBuilder& chart) {
     const Result& first = *series.points.front().result;
     SeriesLook look = lookOf(first, SeriesStyle::Line);
     look.name = takeUnique(join({workload.empty() ? workloadTitle(first, false) : "",
-                                 seriesName(series, chart.request.groupBy), context.particular(first)},
+                                 scalingSeriesName(series, chart.request.groupBy), context.particular(first)},
                                 ", "),
                            names);
     look.colourName = takeUnique(look.colourName, colourNames);
@@ -312,7 +212,7 @@ void buildScaling(const ResultRefs& results, ChartBuilder& chart) {
     (single ? ideal.label : ideal.series) = single ? "Linear scaling" : look.name;
   }
   spec.showLegend = spec.showLegend || !single || asRows;
-  spec.title = single ? headline(all.front(), measure) : titleOfSeveral(*drawn.front(), workload);
+  spec.title = single ? scalingHeadline(all.front(), measure) : scalingTitleOfSeveral(*drawn.front(), workload);
   spec.subtitle =
       join({single ? names.front() : "", context.shared(), scalingCaption(drawn.front()->metric, chart)}, ". ");
   spec.reading = scalingNotes(all, chart.request);

@@ -49,6 +49,11 @@ ChartNeed needOf(ChartKind kind, const ResultRefs& results) {
   return {[](R r) { return r.suite == Suite::Training; }, "with no time to train"};
 }
 
+bool suitsAny(ChartKind kind, const ResultRefs& results) {
+  return std::ranges::any_of(results,
+                             [need = needOf(kind, results)](const Result* result) { return need.isMet(*result); });
+}
+
 ResultRefs plottableOf(const ResultRefs& results, ChartBuilder& builder) {
   const ChartNeed need = needOf(builder.request.kind, results);
   ResultRefs plottable;
@@ -102,13 +107,17 @@ bool takesFocus(ChartKind kind) {
 ChartKind naturalChartOf(const ResultRefs& results) {
   for (const ChartKind kind :
        {ChartKind::TimeToTrain, ChartKind::Bandwidth, ChartKind::Throughput, ChartKind::Latency, ChartKind::Storage}) {
-    const ChartNeed need = needOf(kind, results);
     const bool allHaveLatency = kind == ChartKind::Throughput &&
                                 std::ranges::all_of(results, [](const Result* result) { return hasLatency(*result); });
-    if (!allHaveLatency && std::ranges::any_of(results, [&need](const Result* result) { return need.isMet(*result); }))
-      return kind;
+    if (!allHaveLatency && suitsAny(kind, results)) return kind;
   }
   return ChartKind::TimeToTrain;
+}
+
+std::optional<ChartKind> chartInsteadOf(ChartKind kind, const ResultRefs& results) {
+  if (kind == ChartKind::Topology || suitsAny(kind, results)) return std::nullopt;
+  const ChartKind natural = naturalChartOf(results);
+  return suitsAny(natural, results) ? std::optional(natural) : std::nullopt;
 }
 
 ChartSpec buildChart(const ChartRequest& request, const ResultRefs& results, const ChartSurroundings& surroundings) {
@@ -119,9 +128,12 @@ ChartSpec buildChart(const ChartRequest& request, const ResultRefs& results, con
   const bool needsScores = request.kind != ChartKind::Convergence && request.kind != ChartKind::Topology;
   const ResultRefs plottable = needsScores ? plottableOf(results, builder) : results;
   if (plottable.empty()) {
-    spec.whyEmpty = results.empty() ? "No result matches. Loosen the filter."
-                                    : "This chart has nothing to show of " + join(spec.leftOut, " and ") +
-                                          ". Choose other results, or another chart.";
+    const auto other = chartInsteadOf(request.kind, results);
+    const std::string nextStep = other ? fmt::format("Choose the chart \"{}\", or other results.", nameOf(*other))
+                                       : "Choose other results, or another chart.";
+    spec.whyEmpty = results.empty()
+                        ? "No result matches. Loosen the filter."
+                        : "This chart has nothing to show of " + join(spec.leftOut, " and ") + ". " + nextStep;
     return std::move(spec);
   }
   buildKind(plottable, builder);

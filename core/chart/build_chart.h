@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "core/analysis/baseline.h"
@@ -25,6 +26,9 @@ ChartSpec buildChart(const ChartRequest& request, const ResultRefs& results,
 
 /// The kind that shows these results best, for one who has not chosen.
 ChartKind naturalChartOf(const ResultRefs& results);
+
+/// The natural kind, if that has something to show of the results and this one has nothing.
+std::optional<ChartKind> chartInsteadOf(ChartKind kind, const ResultRefs& results);
 
 /// Whether a chart of this kind is about a series or pair, which one result can be the focus of.
 bool takesFocus(ChartKind kind);

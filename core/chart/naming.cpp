@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <map>
+#include <utility>
 
 #include "core/analysis/comparability.h"
 #include "core/analysis/figures.h"
@@ -55,12 +56,17 @@ std::string ChartContext::particular(const Result& result, bool withRound) const
 
 std::vector<ResultName> namesOf(const ResultRefs& results, const ChartContext& context) {
   std::vector<ResultName> names;
-  const bool oneWorkload = groupBy(results, workloadKey).size() == 1;
+  const std::size_t workloads = groupBy(results, workloadKey).size();
+  const bool byVariant = areVariants(results);
+  const bool byWorkload = workloads > 1 && workloads == results.size() && countSystems(results) == 1;
   for (const Result* result : results) {
-    names.push_back({systemTitle(*result),
-                     printable(join({oneWorkload ? "" : workloadTitle(*result, false), hardwareSummary(*result->system),
-                                     context.particular(*result), sweepLabelOf(*result)},
-                                    ", "))});
+    std::string system = systemTitle(*result);
+    std::string workload = workloads == 1 ? "" : workloadTitle(*result, false);
+    std::string variant = sweepLabelOf(*result);
+    const std::string label = std::exchange(byVariant ? variant : byWorkload ? workload : system, "");
+    names.push_back({printable(label), printable(join({system, workload, hardwareSummary(*result->system),
+                                                       context.particular(*result), variant},
+                                                      ", "))});
   }
   const auto tellApart = [&](const auto& change) {
     std::map<std::pair<std::string, std::string>, int> counts;
@@ -86,6 +92,13 @@ std::string sweepLabelOf(const Result& result) {
   // Every chart names the workload already.
   if (label.starts_with("workload=")) label.erase(0, std::min(label.find(", "), label.size()) + 2);
   return label;
+}
+
+bool areVariants(const ResultRefs& results) {
+  const auto isVaried = [](const Result* result) { return !sweepLabelOf(*result).empty(); };
+  return results.size() > 1 && std::ranges::all_of(results, isVaried) && countSystems(results) == 1 &&
+         groupBy(results, [](const Result& result) { return std::tuple(sweepLabelOf(result)); }).size() ==
+             results.size();
 }
 
 std::string batchAndPlaceOf(const Result& result) { return join({batchOf(result), placeOf(result)}, ", "); }

@@ -26,7 +26,7 @@ class ChartContext {
 };
 
 struct ResultName {
-  std::string label;     ///< The submitter and the system.
+  std::string label;     ///< The submitter and the system; among one system's results, the variant or workload.
   std::string sublabel;  ///< Its accelerators, and whatever else sets it apart.
 };
 
@@ -38,6 +38,9 @@ std::vector<ResultName> namesOf(const ResultRefs& results, const ChartContext& c
 std::string batchAndPlaceOf(const Result& result);
 /// What its sweep varied, which leads its note: "ranks=2". Empty if it is of none.
 std::string sweepLabelOf(const Result& result);
+
+/// Whether they are of one system and differ in what a sweep varied, which then names them better than the system.
+bool areVariants(const ResultRefs& results);
 
 /// The one workload's title, or else `several`.
 std::string sharedWorkloadTitle(const ResultRefs& results, const std::string& several = "");

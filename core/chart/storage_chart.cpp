@@ -71,8 +71,10 @@ void addStorageRows(const ResultRefs& results, ChartBuilder& chart) {
   for (const Result* result : std::span(drawn).first(limit)) {
     const double operations = readingOf(result->readings, reading::readIops).value_or(0) +
                               readingOf(result->readings, reading::writeIops).value_or(0);
-    const std::string test =
-        join({testTitle(*result), countOf(std::llround(nodesOf(*result)), "node"), sweepLabelOf(*result)}, ", ");
+    const std::int64_t nodes = std::llround(nodesOf(*result));
+    const std::string varied = sweepLabelOf(*result);
+    const std::string test = join(
+        {testTitle(*result), countOf(nodes, "node"), varied == fmt::format("nodes={}", nodes) ? "" : varied}, ", ");
     ChartPoint point = storagePoint(*result, *result->value, chart);
     point.detailText = join({countOf(std::llround(std::min(operations, 1e15)), "") + " IOPS", point.detailText}, ", ");
     point.data->label = systemTitle(*result) + ", " + test;

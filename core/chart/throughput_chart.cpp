@@ -17,9 +17,8 @@ namespace {
 constexpr std::size_t defaultThroughputLimit = 100;
 
 /// Precision and batch are what is compared here, but another model, scenario or data set is other work.
-ResultRefs addThroughputSections(const ResultRefs& results, ChartBuilder& chart) {
+ResultRefs fastestOfEachSection(const ResultRefs& results, ChartBuilder& chart) {
   const std::optional<Field> field = chart.request.groupBy;
-  const bool oneModel = groupBy(results, modelKey).size() == 1;
   const std::vector<ResultRefs> sections = groupBy(results, [field](const Result& result) {
     return std::tuple_cat(modelKey(result), std::tuple(field ? groupLabel(result, *field) : ""));
   });
@@ -32,37 +31,66 @@ ResultRefs addThroughputSections(const ResultRefs& results, ChartBuilder& chart)
     drawn.insert(drawn.end(), section.begin(), section.end());
   }
   chart.leaveOut(results.size() - drawn.size(), fmt::format("after the first {}", drawn.size()));
+  return drawn;
+}
 
+/// One system's results, each of another model. A section for each would only repeat the system's name.
+bool isSuiteOfOneSystem(const ResultRefs& results, const ChartRequest& request) {
+  return !request.groupBy && !request.compare && results.size() > 1 && countSystems(results) == 1 &&
+         groupBy(results, modelKey).size() == results.size();
+}
+
+/// Its traits and batch, less what its section's heading says already.
+std::string settingsText(const Result& result, std::string traits, std::optional<Field> sectionsBy) {
+  if (sectionsBy) {
+    const std::string said = ", " + groupLabel(result, *sectionsBy);
+    if (const std::size_t at = (traits + ",").find(said + ","); at != std::string::npos) traits.erase(at, said.size());
+  }
+  if (!result.globalBatch) return traits;
+  return join(
+      {traits, fmt::format("{}batch {}", result.suite == Suite::Inference ? "" : "global ", *result.globalBatch)},
+      ", ");
+}
+
+/// `model` is empty where the title names it.
+std::string sectionHeading(const Result& result, const std::string& model, std::optional<Field> sectionsBy) {
+  const std::string group = sectionsBy ? groupLabel(result, *sectionsBy) : "";
+  if (model.empty()) return group;
+  const bool modelSaysIt = sectionsBy == Field::Benchmark || sectionsBy == Field::Scenario;
+  return join({model + ", in " + printable(result.metric.unit), modelSaysIt ? "" : group}, ". ");
+}
+
+ResultRefs addThroughputRows(const ResultRefs& results, ChartBuilder& chart) {
+  ResultRefs drawn = fastestOfEachSection(results, chart);
+  const std::optional<Field> field = chart.request.groupBy;
   const ChartContext context(drawn);
   const std::vector<std::string> traits = traitsOf(drawn);
   if (!chart.colourBy && countSystems(drawn) > paletteSize) chart.colourBy = Field::Accelerator;
+  const bool oneModel = groupBy(results, modelKey).size() == 1;
   const bool allTrain = std::ranges::all_of(drawn, [](const Result* result) { return isOfTraining(*result); });
+  const bool byModel = isSuiteOfOneSystem(drawn, chart.request);
+  const bool byVariant = areVariants(drawn);
   std::string heading;
   for (std::size_t index = 0; index < drawn.size(); ++index) {
     const Result& result = *drawn[index];
-    const std::string own =
-        join({oneModel ? ""
-                       : modelTitle(result) + (isOfTraining(result) && !allTrain ? ", training" : "") + ", in " +
-                             printable(result.metric.unit),
-              field ? groupLabel(result, *field) : ""},
-             ". ");
-    if (std::exchange(heading, own) != own) chart.addHeading(own);
-    const std::string batch =
-        result.globalBatch
-            ? fmt::format("{}batch {}", result.suite == Suite::Inference ? "" : "global ", *result.globalBatch)
-            : "";
-    std::string ownTraits = traits[index];
-    // The heading says it already.
-    if (const std::string said = field ? ", " + groupLabel(result, *field) : ""; field) {
-      if (const std::size_t at = (ownTraits + ",").find(said + ","); at != std::string::npos)
-        ownTraits.erase(at, said.size());
-    }
+    const std::string model =
+        oneModel ? "" : modelTitle(result) + (isOfTraining(result) && !allTrain ? ", training" : "");
     const std::string settings =
-        printable(join({ownTraits, batch, context.particular(result), sweepLabelOf(result)}, ", "));
+        printable(join({settingsText(result, traits[index], field), context.particular(result)}, ", "));
+    const std::string variant = printable(sweepLabelOf(result));
+    ChartRow row{systemTitle(result), join({settings, variant}, ", ")};
     ChartPoint point = chart.pointOf(result);
-    point.data->label = join({systemTitle(result), settings}, ", ");
+    point.data->label = join({model, row.label, row.sublabel}, ", ");
     chart.addRatioToBaseline(result, point);
-    chart.addRow({systemTitle(result), settings}, result, std::move(point), lookOf(result));
+    if (byModel) {
+      row.label = model;
+      point.detailText = join({printable(result.metric.unit), point.detailText}, ", ");
+    } else {
+      if (const std::string own = sectionHeading(result, model, field); std::exchange(heading, own) != own)
+        chart.addHeading(own);
+      if (byVariant) row = {variant, join({row.label, settings}, ", ")};
+    }
+    chart.addRow(std::move(row), result, std::move(point), lookOf(result));
   }
   return drawn;
 }
@@ -101,7 +129,7 @@ ResultRefs addGainGroups(const ResultRefs& results, Field compared, ChartBuilder
 
 void buildThroughput(const ResultRefs& results, ChartBuilder& chart) {
   const std::optional<Field> compared = chart.request.compare;
-  const ResultRefs drawn = compared ? addGainGroups(results, *compared, chart) : addThroughputSections(results, chart);
+  const ResultRefs drawn = compared ? addGainGroups(results, *compared, chart) : addThroughputRows(results, chart);
   if (drawn.empty()) {
     chart.spec.whyEmpty =
         "No two of these results do the same work and differ in just that. Compare by another field, or by none.";
@@ -116,6 +144,7 @@ void buildThroughput(const ResultRefs& results, ChartBuilder& chart) {
   chart.spec.title = join({what + (groupBy(drawn, modelKey).size() == 1 ? " of " + modelTitle(first) : ""),
                            compared ? lowercase(fieldTitle(*compared)) : ""},
                           ", by ");
+  if (isSuiteOfOneSystem(drawn, chart.request)) chart.spec.title += " on " + systemTitle(first);
   const bool oneUnit = all([&first](const Result* result) { return result->metric.unit == first.metric.unit; });
   chart.spec.subtitle = join({compared ? sharedTraitsOf(drawn) : "", ChartContext(drawn).shared(),
                               chart.captionOf(oneUnit ? first.metric : Metric::throughput("per second"))},

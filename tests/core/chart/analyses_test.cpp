@@ -230,11 +230,63 @@ TEST(LatencyChart, ABoundIsALineOnlyIfItBindsEveryPoint) {
 
 TEST(ThroughputChart, TrainingIsCalledThatBesideInference) {
   const Result offline = served("a", "Offline", 30, {});
-  Result training = served("a", "", 10, {});
+  Result training = served("b", "", 10, {});
   training.suite = Suite::Throughput;
   training.preset = "tiny";
   EXPECT_THAT(buildChart({.kind = ChartKind::Throughput}, {&training, &offline}, {}).rows,
               testing::Contains(testing::Field(&ChartRow::label, HasSubstr(", training, in samples/s"))));
+}
+
+Result trained(const std::string& system, const std::string& benchmark, double rate, const std::string& variant = "") {
+  Result result = served(system, "", rate, {{reading::dataShare, 0.25}, {reading::computeShare, 0.75}});
+  result.suite = Suite::Throughput;
+  result.benchmark = benchmark;
+  if (!variant.empty()) result.annotation = {.note = variant, .tags = {"sweep-1"}};
+  return result;
+}
+
+std::vector<std::string> rowLabelsOf(const ChartSpec& spec) {
+  std::vector<std::string> labels;
+  std::ranges::transform(spec.rows, std::back_inserter(labels), &ChartRow::label);
+  return labels;
+}
+
+TEST(SweepCharts, OneSystemsModelsNameItsRows) {
+  const Result resnet = trained("a", "resnet", 10);
+  const Result bert = trained("a", "bert", 20);
+  const ChartSpec spec = buildChart({.kind = ChartKind::Throughput}, {&resnet, &bert});
+  EXPECT_THAT(rowLabelsOf(spec), ElementsAre("ResNet-50", "BERT"));
+  EXPECT_THAT(spec.title, testing::EndsWith(" on Acme a"));
+  EXPECT_THAT(spec.series.at(0).points.at(0).detailText, testing::StartsWith("samples/s"));
+  EXPECT_THAT(altText(spec), HasSubstr("BERT, Acme a"));
+  EXPECT_THAT(rowLabelsOf(buildChart({.kind = ChartKind::StepTime}, {&resnet, &bert})),
+              ElementsAre("ResNet-50", "BERT"));
+}
+
+TEST(ThroughputChart, AHeadingNamesItsBenchmarkOnce) {
+  const Result resnet = trained("a", "resnet", 10);
+  const Result bert = trained("a", "bert", 20);
+  EXPECT_THAT(rowLabelsOf(buildChart({.kind = ChartKind::Throughput, .groupBy = Field::Benchmark}, {&resnet, &bert})),
+              ElementsAre("ResNet-50, in samples/s", "Acme a", "BERT, in samples/s", "Acme a"));
+}
+
+TEST(SweepCharts, WhatWasVariedNamesTheRowsOfOneSystem) {
+  const Result two = trained("a", "resnet", 20, "ranks=2");
+  const Result one = trained("a", "resnet", 10, "ranks=1");
+  const Result elsewhere = trained("b", "resnet", 5, "ranks=4");
+  for (const ChartKind kind : {ChartKind::Throughput, ChartKind::StepTime}) {
+    const ChartSpec spec = buildChart({.kind = kind}, {&two, &one});
+    EXPECT_THAT(rowLabelsOf(spec), ElementsAre("ranks=2", "ranks=1"));
+    EXPECT_THAT(spec.rows.at(0).sublabel, testing::StartsWith("Acme a, "));
+    EXPECT_THAT(rowLabelsOf(buildChart({.kind = kind}, {&two, &elsewhere})), ElementsAre("Acme a", "Acme b"));
+  }
+}
+
+TEST(EmptyChart, NamesTheKindThatFitsItsResults) {
+  const Result result = trained("a", "resnet", 10);
+  EXPECT_THAT(buildChart({}, {&result}).whyEmpty, HasSubstr("Choose the chart \"throughput\""));
+  EXPECT_EQ(chartInsteadOf(ChartKind::StepTime, {&result}), std::nullopt);
+  EXPECT_EQ(chartInsteadOf(ChartKind::Latency, {}), std::nullopt);
 }
 
 }  // namespace

@@ -12,19 +12,19 @@ set_target_properties(pitwall_ui_charts PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 
 pitwall_library(pitwall_ui
   SOURCES
-    database_thread.cpp imports_dialog.cpp library_client.cpp main_window.cpp message_bar.cpp table_import_dialog.cpp
-    widgets.cpp
+    appearance_menu.cpp database_thread.cpp library_client.cpp main_window.cpp message_bar.cpp widgets.cpp
+    imports/import_actions.cpp imports/imports_dialog.cpp imports/table_import_dialog.cpp
     nodes/node_dialog.cpp nodes/nodes_page.cpp
     runs/desktop_notification.cpp runs/login_prompter.cpp runs/new_run_dialog.cpp runs/recipes_panel.cpp
     runs/run_monitor.cpp runs/runs_client.cpp runs/runs_model.cpp runs/runs_page.cpp
     explore/edit_dialogs.cpp explore/explore_client.cpp explore/explore_page.cpp explore/filter_panel.cpp
     explore/inspector.cpp explore/log_viewer.cpp explore/result_actions.cpp explore/results_model.cpp
-    explore/results_table.cpp explore/saved_views_menu.cpp explore/table_view.cpp explore/view_bar.cpp
-    explore/view_canvas.cpp
+    explore/results_table.cpp explore/saved_views_menu.cpp explore/table_caption.cpp explore/table_view.cpp
+    explore/view_bar.cpp explore/view_canvas.cpp
     publish/chart_export_dialog.cpp publish/export_dialog.cpp publish/publisher.cpp publish/table_export_dialog.cpp
   PUBLIC pitwall_runs pitwall_ui_charts
   PRIVATE Qt6::DBus)
-set_target_properties(pitwall_ui PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
+set_target_properties(pitwall_ui PROPERTIES UNITY_BUILD_BATCH_SIZE 13)
 
 # moc's output stays out of the unity batches, which are what clang-tidy reads.
 set_source_files_properties(

@@ -1,36 +1,24 @@
 #include "ui/main_window.h"
 
-#include <QActionGroup>
-#include <QClipboard>
 #include <QDropEvent>
-#include <QGuiApplication>
-#include <QLineEdit>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QMimeData>
-#include <QPushButton>
 #include <QScreen>
-#include <QStyleHints>
 #include <QTabWidget>
 #include <QToolBar>
 #include <QVBoxLayout>
-#include <algorithm>
-#include <utility>
 
-#include "core/ingest/file_roles.h"
-#include "core/rules/round.h"
+#include "ui/appearance_menu.h"
 #include "ui/explore/explore_page.h"
 #include "ui/explore/saved_views_menu.h"
-#include "ui/imports_dialog.h"
+#include "ui/imports/import_actions.h"
 #include "ui/message_bar.h"
 #include "ui/nodes/nodes_page.h"
 #include "ui/publish/publisher.h"
 #include "ui/qt_text.h"
 #include "ui/runs/desktop_notification.h"
 #include "ui/runs/runs_page.h"
-#include "ui/table_import_dialog.h"
-#include "ui/theme.h"
-#include "ui/widgets.h"
 
 namespace pitwall {
 namespace {
@@ -77,31 +65,7 @@ MainWindow::~MainWindow() { delete takeCentralWidget(); }
 
 void MainWindow::createFileMenu() {
   QMenu* file = fileMenu_ = menuBar()->addMenu(tr("&File"));
-  importFolder_ = file->addAction(tr("&Import folder…"), QKeySequence::Open, this, [this] {
-    chooseFiles(tr("Import a folder of logs"), QFileDialog::Directory,
-                [this](const QStringList& paths) { importPaths(paths); });
-  });
-  importFolder_->setObjectName("importFolder");
-  importFolder_->setIconText(tr("Import…"));
-  file->addAction(tr("Import &logs, archives or tables…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, this, [this] {
-    chooseFiles(tr("Import logs, archives or tables"), QFileDialog::ExistingFiles,
-                [this](const QStringList& paths) { importPaths(paths); });
-  });
-  file->addAction(tr("Pas&te a table…"), Qt::CTRL | Qt::SHIFT | Qt::Key_V, this, &MainWindow::pasteTable)
-      ->setObjectName("pasteTable");
-  file->addAction(tr("Import folder &as a round…"), this,
-                  [this] {
-                    chooseFiles(tr("Import a folder of logs"), QFileDialog::Directory,
-                                [this](const QStringList& paths) { askForRound(paths); });
-                  })
-      ->setObjectName("importAsRound");
-  file->addAction(tr("Import &result IDs…"), this, [this] {
-    chooseFiles(tr("Import a table with the columns result_id and system"), QFileDialog::ExistingFile,
-                [this](const QStringList& paths) { library_.importResultIds(filePathOf(paths.front())); });
-  });
-  loadCatalog_ = file->addAction(tr("Load &published results"), &library_, &LibraryClient::loadCatalog);
-  file->addAction(tr("&Delete an import…"), this, [this] { (new ImportsDialog(library_, this))->open(); })
-      ->setObjectName("deleteImport");
+  imports_ = new ImportActions(library_, *file, this);
   file->addSeparator();
   newRun_ = file->addAction(tr("&New run…"), QKeySequence::New, this, [this] { runsPage_->edit({}); });
   newRun_->setObjectName("newRun");
@@ -110,7 +74,7 @@ void MainWindow::createFileMenu() {
 
 void MainWindow::createPages() {
   messages_ = new MessageBar;
-  explore_ = new ExplorePage(library_, {importFolder_, loadCatalog_, newRun_});
+  explore_ = new ExplorePage(library_, {imports_->importFolder(), imports_->loadCatalog(), newRun_});
   publisher_ = new Publisher(*explore_, library_.databasePath());
   nodesPage_ = new NodesPage(runs_);
   fileMenu_->addAction(nodesPage_->addAction());
@@ -119,7 +83,7 @@ void MainWindow::createPages() {
   fileMenu_->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
   runsPage_ = new RunsPage(runs_, newRun_);
   auto* tools = new QToolBar;
-  tools->addActions({importFolder_, newRun_, publisher_->exportAction()});
+  tools->addActions({imports_->importFolder(), newRun_, publisher_->exportAction()});
   tools->setToolButtonStyle(Qt::ToolButtonTextOnly);
   pages_ = new QTabWidget;
   pages_->setDocumentMode(true);
@@ -136,27 +100,6 @@ void MainWindow::createPages() {
   setCentralWidget(centre);
 }
 
-void MainWindow::createAppearanceMenu(QMenu& menu) {
-  const auto chosen = [this] {
-    return enumNamed<Appearance>(settings_.value("appearance").toString().toStdString()).value_or(Appearance::Desktop);
-  };
-  auto* group = new QActionGroup(this);
-  for (const auto& [appearance, text] : {std::pair(Appearance::Desktop, tr("As the &desktop")),
-                                         {Appearance::Light, tr("&Light")},
-                                         {Appearance::Dark, tr("Dar&k")}}) {
-    QAction* action = menu.addAction(text, this, [this, appearance] {
-      settings_.setValue("appearance", qtText(nameOf(appearance)));
-      setAppearance(appearance);
-    });
-    action->setObjectName(qtText(nameOf(appearance)));
-    action->setCheckable(true);
-    action->setChecked(appearance == chosen());
-    group->addAction(action);
-  }
-  setAppearance(chosen());
-  connect(QGuiApplication::styleHints(), &QStyleHints::colorSchemeChanged, this, [chosen] { setAppearance(chosen()); });
-}
-
 void MainWindow::createViewMenus() {
   QMenu* edit = menuBar()->addMenu(tr("&Edit"));
   edit->addActions(publisher_->copyActions());
@@ -166,15 +109,15 @@ void MainWindow::createViewMenus() {
   view->addAction(tr("&Runs"), Qt::CTRL | Qt::Key_R, this, [this] { pages_->setCurrentWidget(runsPage_); });
   view->addAction(tr("&Nodes"), Qt::CTRL | Qt::SHIFT | Qt::Key_N, this,
                   [this] { pages_->setCurrentWidget(nodesPage_); });
-  createAppearanceMenu(*view->addMenu(tr("&Theme")));
+  fillAppearanceMenu(*view->addMenu(tr("&Theme")), settings_);
   menuBar()->addMenu(explore_->savedViews());
 
   menuBar()->addMenu(tr("&Help"))->addAction(tr("&About Pitwall"), this, [this] {
     QMessageBox::about(
         this, tr("About Pitwall"),
         tr("Pitwall %1, free software under the GNU GPL, version 3.\n\nPublished results are by MLCommons and its "
-           "submitters; "
-           "their scores are recomputed from the published logs. MLPerf® is a trademark of MLCommons Association.")
+           "submitters; their scores are recomputed from the published logs. MLPerf® is a trademark of MLCommons "
+           "Association.")
             .arg(PITWALL_VERSION));
   });
 }
@@ -186,7 +129,7 @@ void MainWindow::connectClients() {
   connect(&library_, &LibraryClient::reported, messages_, &MessageBar::showReport);
   connect(&library_, &LibraryClient::importProgressed, messages_, &MessageBar::showProgress);
   connect(&library_, &LibraryClient::importFinished, this, &MainWindow::showImport);
-  connect(&library_, &LibraryClient::tableKept, this, &MainWindow::previewTable);
+  connect(imports_, &ImportActions::failed, messages_, &MessageBar::showError);
   connect(messages_, &MessageBar::cancelRequested, &library_, &LibraryClient::cancelImports);
   // Not before, so that it is the library that creates a new database and knows to load the catalogue.
   connect(&library_, &LibraryClient::resultsLoaded, &runs_, &RunsClient::follow);
@@ -216,50 +159,7 @@ void MainWindow::connectClients() {
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) { acceptLocalFiles(*event); }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-  if (const QStringList files = acceptLocalFiles(*event); !files.isEmpty()) importPaths(files);
-}
-
-void MainWindow::chooseFiles(const QString& title, QFileDialog::FileMode mode,
-                             const std::function<void(const QStringList&)>& onChosen) {
-  newFileDialog(this, title, mode, FileUse::Import, onChosen)->open();
-}
-
-void MainWindow::askForRound(const QStringList& paths) {
-  auto* dialog = new QDialog(this);
-  auto* round = new QLineEdit;
-  round->setObjectName("round");
-  round->setPlaceholderText("5.1");
-  setUpFormDialog(*dialog, tr("Import as a round"),
-                  tr("Logs do not state their round, which decides their targets, their reference points and what they "
-                     "compare with."),
-                  tr("Import"))
-      ->addRow(tr("&Round"), round);
-  round->setFocus();
-  QPushButton* accept = acceptButtonOf(*dialog);
-  accept->setEnabled(false);
-  connect(round, &QLineEdit::textChanged, accept,
-          [accept](const QString& text) { accept->setEnabled(canonicalRound(text.toStdString()).has_value()); });
-  connect(dialog, &QDialog::accepted, this,
-          [this, paths, round] { importPaths(paths, *canonicalRound(round->text().toStdString())); });
-  dialog->open();
-}
-
-void MainWindow::importPaths(const QStringList& paths, const std::string& round) {
-  std::vector<std::string> files;
-  for (const QString& path : paths) {
-    const std::string file = filePathOf(path);
-    isTableName(file) ? previewTable(file) : files.push_back(file);
-  }
-  if (!files.empty()) library_.importPaths(std::move(files), round);
-}
-
-void MainWindow::previewTable(const std::string& file) { (new TableImportDialog(library_, file, this))->open(); }
-
-void MainWindow::pasteTable() {
-  const QString text = QGuiApplication::clipboard()->text();
-  if (text.trimmed().isEmpty())
-    return messages_->showError(tr("The clipboard holds no text. Copy a table with its header first."));
-  library_.keepPastedTable(text.toStdString());
+  if (const QStringList files = acceptLocalFiles(*event); !files.isEmpty()) imports_->importPaths(files);
 }
 
 void MainWindow::showImport(const ImportReport& report) {

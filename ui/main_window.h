@@ -1,9 +1,7 @@
 #pragma once
 
-#include <QFileDialog>
 #include <QMainWindow>
 #include <QSettings>
-#include <functional>
 #include <string>
 
 #include "ui/library_client.h"
@@ -14,6 +12,7 @@ class QTabWidget;
 namespace pitwall {
 
 class ExplorePage;
+class ImportActions;
 class MessageBar;
 class NodesPage;
 class Publisher;
@@ -36,23 +35,15 @@ class MainWindow : public QMainWindow {
   void createFileMenu();
   void createPages();
   void createViewMenus();
-  void createAppearanceMenu(QMenu& menu);
   void restoreLayout();
   void connectClients();
-  void chooseFiles(const QString& title, QFileDialog::FileMode mode,
-                   const std::function<void(const QStringList&)>& onChosen);
-  void importPaths(const QStringList& paths, const std::string& round = "");
-  void previewTable(const std::string& file);
-  void pasteTable();
-  void askForRound(const QStringList& paths);
   void showImport(const ImportReport& report);
 
   LibraryClient library_;
   RunsClient runs_;
   QSettings settings_{QSettings::IniFormat, QSettings::UserScope, "pitwall", "window"};
   QMenu* fileMenu_ = nullptr;
-  QAction* importFolder_ = nullptr;
-  QAction* loadCatalog_ = nullptr;
+  ImportActions* imports_ = nullptr;
   QAction* newRun_ = nullptr;
   Publisher* publisher_ = nullptr;
   MessageBar* messages_ = nullptr;

@@ -142,12 +142,12 @@ void RunMonitor::showCurves() {
   }
   const auto planned = static_cast<double>(launch_.plannedSteps.value_or(launch_.spec.steps.value_or(10)));
   for (std::size_t index = 0; index < charts_.size(); ++index) {
-    // A throughput run has no accuracy. Benchmarks always log that, and seldom the rest.
-    const bool isAccuracy = index == 2;
+    // A throughput run evaluates no quality. Benchmarks always log that, and seldom the rest.
+    const bool isQuality = index == 2;
     charts_[index]->setVisible(!curves[index].isEmpty() ||
-                               (isAccuracy ? isCommand || launch_.spec.timesToTrain() : trains));
-    charts_[index]->setPoints(thinned(curves[index]), isCommand || isAccuracy ? last : planned,
-                              isCommand || isAccuracy ? LiveChart::Along::Minutes : LiveChart::Along::Steps);
+                               (isQuality ? isCommand || launch_.spec.timesToTrain() : trains));
+    charts_[index]->setPoints(thinned(curves[index]), isCommand || isQuality ? last : planned,
+                              isCommand || isQuality ? LiveChart::Along::Minutes : LiveChart::Along::Steps);
   }
 }
 

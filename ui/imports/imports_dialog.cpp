@@ -1,4 +1,4 @@
-#include "ui/imports_dialog.h"
+#include "ui/imports/imports_dialog.h"
 
 #include <QListWidget>
 #include <QPushButton>

@@ -1,4 +1,4 @@
-#include "ui/table_import_dialog.h"
+#include "ui/imports/table_import_dialog.h"
 
 #include <QComboBox>
 #include <QFormLayout>

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <QWidget>
+
+#include "app/services/explorer.h"
+
+class QLabel;
+class QMenu;
+class QPushButton;
+
+namespace pitwall {
+
+/// The line above the results table: how many rows are shown and selected, and buttons that undo those choices.
+class TableCaption : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit TableCaption(QMenu* columns, QWidget* parent = nullptr);
+
+  /// `isNarrowed` says that the chart shows only the selected rows.
+  void setCounts(const ResultList& list, std::size_t selected, bool isNarrowed);
+
+ signals:
+  void narrowingToggled();
+  void unpinRequested();
+
+ private:
+  QLabel* counts_;
+  QPushButton* narrow_;
+  QPushButton* unpin_;
+};
+
+}  // namespace pitwall

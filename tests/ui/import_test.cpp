@@ -30,6 +30,20 @@ TEST_F(Window, APastedTableIsPreviewedMappedAndCharted) {
   ASSERT_EVENTUALLY(chart().layout == ChartSpec::Layout::Matrix);
 }
 
+TEST_F(Window, ResultsWithNoTimeToTrainGetTheChartThatFitsThem) {
+  scratch.write("rates.csv", "System,Images/s\na,1500\nb,3000\n");
+  scratch.output("pitwall import rates.csv");
+  open();
+  ASSERT_EVENTUALLY(rowCount() == 2);
+  EXPECT_EQ(chart().rows.size(), 2);
+
+  clickChartKind(ChartKind::TimeToTrain);
+  ASSERT_TRUE(chart().isEmpty());
+  EXPECT_EQ(find<QPushButton>("remedy").text(), "Show throughput");
+  click("remedy");
+  EXPECT_EQ(chart().rows.size(), 2);
+}
+
 TEST_F(Window, StorageIsTestedFromTheDialogAndSetAgainstATypedDemand) {
   REQUIRE_OR_SKIP(isInstalled("fio"), "fio");
   openWithSubmission();

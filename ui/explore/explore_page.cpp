@@ -1,6 +1,6 @@
 #include "ui/explore/explore_page.h"
 
-#include <QPushButton>
+#include <QMenu>
 #include <QSettings>
 #include <QSplitter>
 #include <QStackedLayout>
@@ -8,9 +8,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/analysis/figures.h"
 #include "core/chart/build_chart.h"
-#include "core/model/text.h"
 #include "core/view/view_options.h"
 #include "ui/charts/chart_view.h"
 #include "ui/explore/filter_panel.h"
@@ -18,9 +16,9 @@
 #include "ui/explore/result_actions.h"
 #include "ui/explore/results_table.h"
 #include "ui/explore/saved_views_menu.h"
+#include "ui/explore/table_caption.h"
 #include "ui/explore/view_bar.h"
 #include "ui/explore/view_canvas.h"
-#include "ui/qt_text.h"
 #include "ui/widgets.h"
 
 namespace pitwall {
@@ -35,11 +33,11 @@ void forgetFigures(View& view) {
   view.chart.hidden = {};
 }
 
-QPushButton* newCaptionButton(const char* name, const QString& text) {
-  auto* button = new QPushButton(text);
-  button->setObjectName(name);
-  button->setFlat(true);
-  return button;
+View firstViewOf(const ResultIndex& results) {
+  // Thousands of published results in one chart say nothing, so a comparison among them is picked.
+  if (results.distinctValues(Field::Source) == std::vector{std::string(catalogSource)})
+    return {.filter = startingFilter(results), .sort = {"value"}};
+  return {.chart = {.kind = naturalChartOf(refsTo(results.results()))}};
 }
 
 }  // namespace
@@ -53,22 +51,12 @@ ExplorePage::ExplorePage(LibraryClient& library, const QList<QAction*>& firstSte
       pages_(new QStackedLayout(this)),
       filters_(new FilterPanel(savedViews_)),
       canvas_(new ViewCanvas),
-      counts_(plainLabel()),
-      narrow_(newCaptionButton("narrow", {})),
-      unpin_(newCaptionButton("unpin", tr("Unpin baseline"))),
+      bar_(new ViewBar(canvas_->zoomActions())),
       table_(new ResultsTable),
+      caption_(new TableCaption(table_->columnsMenu())),
       result_(new ResultActions(library, client_, this)),
       columns_(new QSplitter),
       centre_(new QSplitter(Qt::Vertical)) {
-  zoomActions_ = {
-      newAction(this, "zoomOut", tr("Zoom &out"), QKeySequence::ZoomOut, [this] { canvas_->chart().zoomBy(1 / 1.5); }),
-      newAction(this, "zoomIn", tr("Zoom &in"), QKeySequence::ZoomIn, [this] { canvas_->chart().zoomBy(1.5); }),
-      newAction(this, "zoomReset", tr("Reset &zoom"), Qt::CTRL | Qt::Key_0, [this] { canvas_->chart().resetZoom(); })};
-  zoomActions_[0]->setIconText("−");
-  zoomActions_[1]->setIconText("+");
-  zoomActions_[1]->setToolTip(tr("Zoom in. Ctrl+wheel zooms too, and dragging pans."));
-  zoomActions_[2]->setIconText(tr("Fit"));
-  bar_ = new ViewBar(zoomActions_);
   columns_->setObjectName("panels");
   columns_->addWidget(filters_);
   columns_->addWidget(createCentre());
@@ -89,17 +77,7 @@ ExplorePage::~ExplorePage() {
 }
 
 QWidget* ExplorePage::createCentre() {
-  counts_->setObjectName("counts");
-  counts_->setWordWrap(false);
-  counts_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-  QPushButton* columns = newCaptionButton("chooseColumns", tr("Columns"));
-  columns->setMenu(table_->columnsMenu());
-  auto* caption = new QWidget;
-  auto* row = new QHBoxLayout(caption);
-  row->setContentsMargins(4, 0, 0, 2);
-  row->addWidget(counts_, 1);
-  for (QPushButton* button : {narrow_, unpin_, columns}) row->addWidget(button);
-  for (const auto& [above, below] : {std::pair<QWidget*, QWidget*>(bar_, canvas_), {caption, table_}}) {
+  for (const auto& [above, below] : {std::pair<QWidget*, QWidget*>(bar_, canvas_), {caption_, table_}}) {
     auto* part = new QWidget;
     auto* layout = new QVBoxLayout(part);
     layout->setContentsMargins({});
@@ -155,9 +133,9 @@ void ExplorePage::connectParts() {
     table_->setList(table_->results().list(), view_);
     refresh();
   });
-  connect(narrow_, &QPushButton::clicked, this,
+  connect(caption_, &TableCaption::narrowingToggled, this,
           [this] { pick(view_.picked.empty() ? table_->selectedIds() : std::set<ResultId>()); });
-  connect(unpin_, &QPushButton::clicked, this, [setBaseline = changing(&View::baseline)] { setBaseline(0); });
+  connect(caption_, &TableCaption::unpinRequested, this, [setBaseline = changing(&View::baseline)] { setBaseline(0); });
   connect(result_, &ResultActions::baselineRequested, this, changing(&View::baseline));
   connect(result_, &ResultActions::topologyAttached, this, &ExplorePage::showTopology);
   connect(result_, &ResultActions::failed, this, &ExplorePage::failed);
@@ -173,7 +151,7 @@ void ExplorePage::addToMenus(QMenu& edit, QMenu& view) {
   edit.addActions(result_->all());
   view.addActions(bar_->kindActions());
   view.addSeparator();
-  view.addActions(zoomActions_);
+  view.addActions(canvas_->zoomActions());
   view.addMenu(table_->columnsMenu());
   view.addSeparator();
   view.addAction(tr("S&earch"), QKeySequence::Find, this, [this] {
@@ -199,10 +177,8 @@ void ExplorePage::setResults(const ResultSnapshot& results) {
   client_.discard({std::exchange(snapshot_, results)});
   client_.setSnapshot(results);
   if (results->results().empty()) return pages_->setCurrentIndex(NoResults);
-  // Thousands of published results in one chart say nothing, so a first start picks a comparison among them.
   const std::vector<std::string>& sources = results->distinctValues(Field::Source);
-  if (!std::exchange(hasView_, true) && sources == std::vector{std::string(catalogSource)})
-    view_ = {.filter = startingFilter(*results), .sort = {"value"}};
+  if (!std::exchange(hasView_, true)) view_ = firstViewOf(*results);
   if (results->find(view_.baseline) == nullptr) view_.baseline = 0;
   titleBeforeReload_ = drawing_.title();
   // A deleted import would leave a filter that lets nothing through.
@@ -294,7 +270,7 @@ void ExplorePage::showDrawing(const Drawing& drawing) {
   if (const std::string before = std::exchange(titleBeforeReload_, ""); !before.empty() && before != drawing.title())
     view_.chart.title.clear();
   drawing_ = drawing;
-  canvas_->setDrawing(drawing, view_);
+  canvas_->setDrawing(drawing, view_, table_->results().list().rows);
   std::vector<std::string> names;
   if (drawing.chart.showLegend)
     std::ranges::transform(drawing.chart.series, std::back_inserter(names), &ChartSeries::name);
@@ -312,16 +288,7 @@ void ExplorePage::showCounts() {
                                   : view_.picked.size() > 1 || takesFocus(view_.chart.kind)
                                       ? std::set{result_->inspected()}
                                       : std::set<ResultId>());
-  QString text =
-      tr("%1 of %2 shown")
-          .arg(qtText(countOf(list.rows.size(), "")), qtText(countOf(snapshot_->results().size(), "result")));
-  text += selected.empty() ? tr(". Select rows to chart only those")
-                           : tr(", %1 selected").arg(qtText(countOf(selected.size(), "")));
-  if (const Result* baseline = list.baseline.pinned()) text += tr(". Baseline: %1").arg(qtText(systemTitle(*baseline)));
-  counts_->setText(text);
-  narrow_->setText(view_.picked.empty() ? tr("Chart only the selected") : tr("Clear selection"));
-  narrow_->setVisible(!view_.picked.empty() || (isPartOfChart && !selected.empty()));
-  unpin_->setVisible(list.baseline.pinned() != nullptr);
+  caption_->setCounts(list, selected.size(), !view_.picked.empty());
 }
 
 void ExplorePage::chooseKind(std::optional<TableKind> table, ChartKind chart) {

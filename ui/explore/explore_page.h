@@ -6,9 +6,7 @@
 #include "ui/explore/explore_client.h"
 #include "ui/library_client.h"
 
-class QLabel;
 class QMenu;
-class QPushButton;
 class QSettings;
 class QSplitter;
 class QStackedLayout;
@@ -19,6 +17,7 @@ class FilterPanel;
 class ResultActions;
 class ResultsTable;
 class SavedViewsMenu;
+class TableCaption;
 class ViewBar;
 class ViewCanvas;
 
@@ -82,17 +81,14 @@ class ExplorePage : public QWidget {
   Drawing drawing_;
   std::string titleBeforeReload_;
   QTimer saveTimer_;
-  QList<QAction*> zoomActions_;
   QAction* copyRows_;
   SavedViewsMenu* savedViews_;
   QStackedLayout* pages_;
   FilterPanel* filters_;
   ViewCanvas* canvas_;
-  ViewBar* bar_ = nullptr;
-  QLabel* counts_;
-  QPushButton* narrow_;
-  QPushButton* unpin_;
+  ViewBar* bar_;
   ResultsTable* table_;
+  TableCaption* caption_;
   ResultActions* result_;
   QSplitter* columns_;
   QSplitter* centre_;

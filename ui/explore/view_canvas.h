@@ -19,8 +19,10 @@ class ViewCanvas : public QStackedWidget {
  public:
   explicit ViewCanvas(QWidget* parent = nullptr);
 
-  void setDrawing(const Drawing& drawing, const View& view);
+  /// `rows` are those that pass the view's filter.
+  void setDrawing(const Drawing& drawing, const View& view, const ResultRefs& rows);
   ChartView& chart() const { return *chart_; }
+  const QList<QAction*>& zoomActions() const { return zoomActions_; }
 
  signals:
   void viewRequested(const pitwall::View& view);
@@ -30,6 +32,7 @@ class ViewCanvas : public QStackedWidget {
   TableView* table_;
   QLabel* whyEmpty_;
   QPushButton* remedy_;
+  QList<QAction*> zoomActions_;
   View remedied_;
 };
 

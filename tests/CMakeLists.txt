@@ -34,9 +34,9 @@ pitwall_tests(core-tests
 pitwall_tests(system-tests
   SOURCES
     app/archive_import_test.cpp app/cli_test.cpp app/import_test.cpp app/published_logs_test.cpp app/reimport_test.cpp
-    app/case_studies_test.cpp app/inference_import_test.cpp app/log_excerpt_test.cpp app/table_import_test.cpp
+    app/reports_test.cpp app/inference_import_test.cpp app/log_excerpt_test.cpp app/table_import_test.cpp
     app/help_test.cpp app/tool_import_test.cpp app/view_commands_test.cpp
-    db/database_test.cpp engine/run_test.cpp tools/setup_test.cpp support/main.cpp
+    db/database_test.cpp engine/run_test.cpp tools/docs_test.cpp tools/setup_test.cpp support/main.cpp
   LIBRARIES LibArchive::LibArchive SQLite3::SQLite3)
 
 find_package(libssh REQUIRED)

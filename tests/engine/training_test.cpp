@@ -53,24 +53,6 @@ for split in "train", "val": reference.write_photos(pathlib.Path("photos", split
   Lab lab;
 };
 
-TEST_F(Training, TheManualsScaledDownReportsGiveTheirFigures) {
-  REQUIRE_OR_SKIP(!oraclePython().empty(), "PITWALL_ORACLE_PYTHON");
-  REQUIRE_OR_SKIP(isInstalled("fio"), "fio");
-  writePhotos();
-  lab.output("sed -n '/^The other two/,$p' " PITWALL_SOURCE_DIR
-             "/docs/publishing.md | grep ^pitwall > steps; bash -e steps");
-  const Row training = lab.results().at(2);
-  const double meanBytes = std::stod(lab.output("cat photos/train/*/* | wc -c")) / 8;
-  EXPECT_NEAR(std::stod(training.at("read_bytes_per_s")) / std::stod(training.at("value")), meanBytes,
-              0.02 * meanBytes);
-  EXPECT_THAT(lab.read("a.png.alt.txt"),
-              AllOf(HasSubstr("headroom"), HasSubstr("Demand: ResNet-50 (tiny, folder photos")));
-  EXPECT_EQ(rowsOf(lab.read("b.png.data.csv")).size(), 4);
-  double percent = 0;
-  for (const Row& part : rowsOf(lab.read("c.png.data.csv"))) percent += std::stod(part.at("y"));
-  EXPECT_NEAR(percent, 4 * 100, 1e-6);
-}
-
 TEST_F(Training, FashionMnistGivesATimeToTrainThatPassesForNothingElse) {
   REQUIRE_OR_SKIP(std::filesystem::exists("/usr/share/datasets/fashion-mnist"), "dataset-fashion-mnist");
   REQUIRE_OR_SKIP(!oraclePython().empty(), "PITWALL_ORACLE_PYTHON");

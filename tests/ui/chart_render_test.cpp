@@ -11,6 +11,7 @@
 #include "tests/support/samples.h"
 #include "ui/charts/chart_image.h"
 #include "ui/charts/chart_item.h"
+#include "ui/runs/live_curve.h"
 
 namespace pitwall::test {
 namespace {
@@ -112,6 +113,14 @@ TEST(ChartRender, APresetGivesItsExactSizeOrSaysWhyNot) {
   const ChartPixels crowded = renderChartPixels(buildChart({}, refsTo(results)), social, 1);
   EXPECT_GT(crowded.image.height(), 630);
   EXPECT_THAT(crowded.warning, testing::HasSubstr("not 630"));
+}
+
+TEST(ChartRender, ALiveCurveStaysSmallAndEvenlySpread) {
+  LiveCurve curve;
+  for (int step = 0; step < 100'000; ++step) curve.append({static_cast<double>(step), 1});
+  ASSERT_EQ(curve.points().size(), 782);
+  for (double expected = 0; const QPointF& point : curve.points())
+    EXPECT_EQ(point.x(), std::exchange(expected, expected + 128));
 }
 
 TEST(ChartRender, TheThemeSetsTheBackground) {

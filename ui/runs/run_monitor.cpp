@@ -19,8 +19,7 @@
 namespace pitwall {
 namespace {
 
-/// More would not show, and would slow the machine that is being measured.
-constexpr std::size_t mostPlottedPoints = 1000;
+constexpr std::ptrdiff_t stepsForEstimate = 20;
 constexpr int mostLogLines = 400;
 constexpr std::size_t longestLogLine = 500;
 
@@ -28,14 +27,6 @@ QString durationText(double seconds) {
   if (seconds < 90) return RunMonitor::tr("%1 s").arg(qRound(seconds));
   return seconds < 2 * 3600 ? RunMonitor::tr("%1 min").arg(qRound(seconds / 60))
                             : RunMonitor::tr("%1 h").arg(seconds / 3600, 0, 'f', 1);
-}
-
-QList<QPointF> thinned(const QList<QPointF>& points) {
-  QList<QPointF> kept;
-  for (qsizetype index = 0; index < points.size();
-       index += 1 + points.size() / static_cast<qsizetype>(mostPlottedPoints))
-    kept.append(points[index]);
-  return kept;
 }
 
 }  // namespace
@@ -93,6 +84,9 @@ void RunMonitor::setLaunch(const Launch& launch) {
 void RunMonitor::startAfresh(int repeat) {
   repeat_ = repeat;
   seen_ = {};
+  curves_ = {};
+  firstPointMs_.reset();
+  latestMinute_ = 0;
   log_->clear();
   showCurves();
 }
@@ -109,10 +103,10 @@ void RunMonitor::addNews(const RunNews& news) {
 void RunMonitor::addStretch(const RunTail::Stretch& stretch) {
   if (stretch.repeat != repeat_) startAfresh(stretch.repeat);
   const LiveUpdate& update = stretch.update;
-  seen_.steps.insert(seen_.steps.end(), update.steps.begin(), update.steps.end());
-  seen_.points.insert(seen_.points.end(), update.points.begin(), update.points.end());
+
   seen_.notices.insert(seen_.notices.end(), update.notices.begin(), update.notices.end());
   if (!seen_.startMs) seen_.startMs = update.startMs;
+  addToCurves(update);
   if (!update.sampleUnit.empty()) seen_.sampleUnit = update.sampleUnit;
   const std::vector<std::string> lines = split(stretch.lines, '\n');
   QStringList shown;
@@ -122,17 +116,22 @@ void RunMonitor::addStretch(const RunTail::Stretch& stretch) {
   log_->appendPlainText(shown.join('\n'));
 }
 
+void RunMonitor::addToCurves(const LiveUpdate& update) {
+  for (const TrainingStep& step : update.steps) {
+    if (step.loss) curves_[0].append({static_cast<double>(step.number), *step.loss});
+    curves_[1].append({static_cast<double>(step.number), step.samplesPerSecond});
+  }
+  seen_.steps.insert(seen_.steps.end(), update.steps.begin(), update.steps.end());
+  seen_.steps.erase(seen_.steps.begin(), seen_.steps.end() - std::min(stepsForEstimate, std::ssize(seen_.steps)));
+  if (update.points.empty()) return;
+  if (!firstPointMs_) firstPointMs_ = update.points.front().timeMs;
+  for (const LivePoint& point : update.points) {
+    latestMinute_ = (point.timeMs - seen_.startMs.value_or(*firstPointMs_)) / 60'000;
+    if (latestMinute_ >= 0) curves_.at(static_cast<std::size_t>(point.kind)).append({latestMinute_, point.value});
+  }
+}
+
 void RunMonitor::showCurves() {
-  std::array<QList<QPointF>, 3> curves;
-  for (const TrainingStep& step : seen_.steps) {
-    if (step.loss) curves[0].append({static_cast<double>(step.number), *step.loss});
-    curves[1].append({static_cast<double>(step.number), step.samplesPerSecond});
-  }
-  double last = 0;
-  for (const LivePoint& point : seen_.points) {
-    last = (point.timeMs - seen_.startMs.value_or(seen_.points.front().timeMs)) / 60'000;
-    if (last >= 0) curves.at(static_cast<std::size_t>(point.kind)).append({last, point.value});
-  }
   const bool isCommand = launch_.spec.isCommand();
   const bool trains = launch_.spec.kind() == RunKind::Training;
   trials_->setVisible(!trains && !isCommand);
@@ -144,9 +143,9 @@ void RunMonitor::showCurves() {
   for (std::size_t index = 0; index < charts_.size(); ++index) {
     // A throughput run evaluates no quality. Benchmarks always log that, and seldom the rest.
     const bool isQuality = index == 2;
-    charts_[index]->setVisible(!curves[index].isEmpty() ||
+    charts_[index]->setVisible(!curves_[index].points().isEmpty() ||
                                (isQuality ? isCommand || launch_.spec.timesToTrain() : trains));
-    charts_[index]->setPoints(thinned(curves[index]), isCommand || isQuality ? last : planned,
+    charts_[index]->setPoints(curves_[index].points(), isCommand || isQuality ? latestMinute_ : planned,
                               isCommand || isQuality ? LiveChart::Along::Minutes : LiveChart::Along::Steps);
   }
 }
@@ -159,8 +158,7 @@ void RunMonitor::showFigures() {
   if (isRunning && status.repeats > 1)
     parts << tr("Repeat %1 of %2.").arg(std::min(status.finished + 1, status.repeats)).arg(status.repeats);
   std::vector<double> recent;
-  for (const TrainingStep& step : seen_.steps | std::views::reverse | std::views::take(20))
-    recent.push_back(step.seconds);
+  std::ranges::transform(seen_.steps, std::back_inserter(recent), &TrainingStep::seconds);
   if (!seen_.steps.empty()) {
     const TrainingStep& last = seen_.steps.back();
     parts << tr("Last step: loss %1, %2 %3/s.")

@@ -2,6 +2,7 @@
 
 #include <QWidget>
 
+#include "ui/runs/live_curve.h"
 #include "ui/runs/runs_client.h"
 
 class QLabel;
@@ -26,6 +27,7 @@ class RunMonitor : public QWidget {
  private:
   void startAfresh(int repeat);
   void addStretch(const RunTail::Stretch& stretch);
+  void addToCurves(const LiveUpdate& update);
   void showFigures();
   void showCurves();
   void showNodes(const std::vector<NodeReading>& nodes);
@@ -33,7 +35,10 @@ class RunMonitor : public QWidget {
 
   Launch launch_;
   int repeat_ = 0;
-  LiveUpdate seen_;  ///< Of that repeat.
+  LiveUpdate seen_;                     ///< Of that repeat, with only its latest steps, and no points.
+  std::optional<double> firstPointMs_;  ///< Stands in for the start of a log that names none.
+  double latestMinute_ = 0;
+  std::array<LiveCurve, 3> curves_;  ///< By LivePoint::Kind.
   std::vector<NodeReading> readings_;
   QLabel* figures_;
   QProgressBar* progress_;

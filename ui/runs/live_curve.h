@@ -1,0 +1,31 @@
+#pragma once
+
+#include <QList>
+#include <QPointF>
+
+namespace pitwall {
+
+/// Evenly spread points of a curve that grows without end. More would not show, and would cost memory and slow the
+/// machine that is being measured.
+class LiveCurve {
+ public:
+  static constexpr qsizetype mostPoints = 1000;
+
+  void append(QPointF point) {
+    if (seen_++ % stride_ != 0) return;
+    points_.append(point);
+    if (points_.size() <= mostPoints) return;
+    for (qsizetype index = 0; index < points_.size(); index += 2) points_[index / 2] = points_[index];
+    points_.resize((points_.size() + 1) / 2);
+    stride_ *= 2;
+  }
+
+  const QList<QPointF>& points() const { return points_; }
+
+ private:
+  QList<QPointF> points_;
+  qsizetype seen_ = 0;
+  qsizetype stride_ = 1;
+};
+
+}  // namespace pitwall

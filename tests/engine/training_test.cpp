@@ -147,6 +147,18 @@ TEST_F(Training, UnreadableEvaluationImagesCountAsMisses) {
       HasSubstr("its best was accuracy 0.5."));
 }
 
+TEST_F(Training, WhollyUnreadableEvaluationDataIsAnErrorAndNoQuality) {
+  REQUIRE_OR_SKIP(!oraclePython().empty(), "PITWALL_ORACLE_PYTHON");
+  writePhotos();
+  const std::string run =
+      "pitwall run resnet50 --preset tiny --data photos --goal time-to-train --target 0 --max-steps 1 "
+      "--ranks-per-node 2 --batch ";
+  // With a batch of 8 the second rank has nothing to judge, which is no fault.
+  lab.output(run + "8");
+  EXPECT_THAT(lab.failure("truncate --size=0 photos/val/*/*; " + run + "2"),
+              HasSubstr("None of the evaluation data can be read"));
+}
+
 TEST_F(Training, AFailedSaveSparesTheResultAndADivergingRunItsCheckpoint) {
   EXPECT_THAT(
       lab.output("mkdir w.safetensors.partial; pitwall run bert --preset tiny --steps 1 --save-weights w.safetensors"),

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/model/diagnostic.h"
 #include "core/model/text.h"
 
 namespace pitwall {
@@ -17,10 +18,16 @@ Quality qualityOf(Workload& workload, const ComputeDevice& device, Collectives& 
     findings.push_back(workload.findings(batch));
     judged += batch.at("counts").select(1, 0).sum();
   }
+  const auto judgedByAll = collectives.sum(judged).item<double>();
+  if (judgedByAll == 0) {
+    const auto own = loader.skipped();
+    throw Error(join({"None of the evaluation data can be read.", own.empty() ? "" : own.begin()->second}, " "),
+                "Check the data.");
+  }
   Quality quality = workload.quality(collectives.gather(at::cat(findings)));
   // Or unreadable samples could raise the quality.
   const auto skipped = collectives.sum(at::full_like(judged, std::ssize(loader.skipped()))).item<double>();
-  const double share = skipped / (skipped + collectives.sum(judged).item<double>());
+  const double share = skipped / (skipped + judgedByAll);
   const double worst = workload.facts().lowerIsBetter ? 1 : 0;
   for (double& metric : quality) metric = std::isnan(metric) ? worst : std::lerp(metric, worst, share);
   return quality;

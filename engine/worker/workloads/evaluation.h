@@ -5,6 +5,7 @@
 namespace pitwall {
 
 /// Over all ranks, each of which takes so many batches from its loader. A sample that cannot be read scores the worst.
+/// Throws Error on every rank if none can.
 Quality qualityOf(Workload& workload, const ComputeDevice& device, Collectives& collectives, Loader& loader,
                   std::int64_t batches);
 

@@ -15,6 +15,7 @@
 #include "core/analysis/comparability.h"
 #include "core/analysis/figures.h"
 #include "core/model/text.h"
+#include "core/run/quality_text.h"
 #include "db/launch_store.h"
 #include "db/result_queries.h"
 
@@ -79,8 +80,8 @@ class RunPrinter {
                                formatFigure(step.samplesPerSecond), unit_);
     }
     for (const LivePoint& point : update.points)
-      std::cout << fmt::format("{} {:.4f} after {:.2f} min\n", point.metric.empty() ? "accuracy" : point.metric,
-                               point.value, (point.timeMs - startMs_) / 60'000);
+      std::cout << fmt::format("{} after {:.2f} min\n", qualityText(point.metric, point.value),
+                               (point.timeMs - startMs_) / 60'000);
     for (const std::string& notice : update.notices) std::cout << notice << '\n';
   }
 

@@ -12,6 +12,7 @@
 #include "core/model/text.h"
 #include "core/model/topology.h"
 #include "core/rules/names.h"
+#include "core/run/quality_text.h"
 
 namespace pitwall {
 namespace {
@@ -113,7 +114,10 @@ ReportSection runsSection(const Result& result, const ResultDetail& detail) {
     if (run.value && run.reachedTarget == false) facts.emplace_back("missed the target");
     if (index < detail.runs.size() && !detail.runs[index].curve.empty()) {
       const Evaluation& last = detail.runs[index].curve.back();
-      facts.push_back(fmt::format("last {} {:.4g}", last.metric.empty() ? "accuracy" : last.metric, last.value));
+      // Only the engine's names tell which way is the worse.
+      facts.push_back(result.origin == Origin::NonMlperf
+                          ? "last " + qualityText(last.metric, last.value)
+                          : fmt::format("last {} {:.4g}", last.metric.empty() ? "accuracy" : last.metric, last.value));
     }
     section.items.push_back({run.file.empty() ? fmt::format("Run {}", index + 1) : leafOf(run.file), join(facts, ", "),
                              run.file.empty() ? std::nullopt : std::optional(index)});

@@ -1,5 +1,6 @@
 // The six workloads beyond ResNet-50 and BERT, through the command line. Their numerics are in training_test.cpp.
 #include "core/model/text.h"
+#include "core/run/quality_text.h"
 #include "tests/support/lab.h"
 
 namespace pitwall::test {
@@ -114,6 +115,23 @@ TEST_F(SuiteData, EachMetricGoesByItsNameAndHasItsTarget) {
               HasSubstr("did not reach box AP 0 and mask AP 0.9"));
   lab.output("pitwall chart convergence --pick 1 -o curves.svg");
   EXPECT_THAT(lab.read("curves.svg.alt.txt"), AllOf(HasSubstr("box AP target 0"), HasSubstr("mask AP target 0.9")));
+}
+
+TEST(QualityText, IsRoundedTowardsTheWorse) {
+  EXPECT_EQ(qualityText("word error rate", 0.05801), "word error rate 0.0581");
+  EXPECT_EQ(qualityText("word error rate", 0.058), "word error rate 0.058");
+  EXPECT_EQ(qualityText("word error rate", 0), "word error rate 0");
+  EXPECT_EQ(qualityText("", 0.75899), "accuracy 0.7589");
+}
+
+TEST_F(SuiteData, AnErrorRateReadsTheSameWhereverItIsTold) {
+  write("librispeech");
+  const std::string told = runOn("rnnt", "--goal time-to-train --max-steps 1 >&2");
+  const std::size_t begin = told.find("word error rate");
+  ASSERT_NE(begin, std::string::npos) << told;
+  const std::string rate = told.substr(begin, told.find(" after ", begin) - begin);
+  EXPECT_THAT(told, HasSubstr("its best was " + rate + "."));
+  EXPECT_THAT(lab.output("pitwall show --id 1"), HasSubstr("last " + rate));
 }
 
 TEST_F(SuiteData, UnreadableSpeechIsNotTimed) {

@@ -248,7 +248,7 @@ class InferenceRun {
                  "No weights were given, so the accuracy is that of random ones.");
     log_.event(logkeys::progress, "It has " + describeQuality(facts_, quality) + ".");
     // MLPerf Inference states a word error rate as an accuracy too.
-    return facts_.lowerIsBetter ? 1 - quality.front() : quality.front();
+    return facts_.lowerIsBetter() ? 1 - quality.front() : quality.front();
   }
 
   Settings settings_;

@@ -100,7 +100,7 @@ void measureTimeToTrain(TrainingSession& session, const MllogWriter& log) {
   };
   const Workload::Facts& facts = session.workload().facts();
   const auto isAsGood = [&facts](double one, double other) {
-    return facts.lowerIsBetter ? one <= other : one >= other;
+    return facts.lowerIsBetter() ? one <= other : one >= other;
   };
   Quality best;
   bool hasReached = false;

@@ -28,19 +28,15 @@ Quality qualityOf(Workload& workload, const ComputeDevice& device, Collectives& 
   // Or unreadable samples could raise the quality.
   const auto skipped = collectives.sum(at::full_like(judged, std::ssize(loader.skipped()))).item<double>();
   const double share = skipped / (skipped + judgedByAll);
-  const double worst = workload.facts().lowerIsBetter ? 1 : 0;
+  const double worst = workload.facts().lowerIsBetter() ? 1 : 0;
   for (double& metric : quality) metric = std::isnan(metric) ? worst : std::lerp(metric, worst, share);
   return quality;
 }
 
 std::string describeQuality(const Workload::Facts& facts, const Quality& quality) {
   std::vector<std::string> parts;
-  for (std::size_t metric = 0; metric < quality.size(); ++metric) {
-    // Towards the worse, so that a miss never reads as its target.
-    const double shown =
-        facts.lowerIsBetter ? std::ceil(quality[metric] * 1e4 - 1e-6) : std::floor(quality[metric] * 1e4 + 1e-6);
-    parts.push_back(facts.metrics.at(metric) + " " + exactText(std::abs(shown) / 1e4));
-  }
+  for (std::size_t metric = 0; metric < quality.size(); ++metric)
+    parts.push_back(qualityText(facts.metrics.at(metric), quality[metric]));
   return join(parts, " and ");
 }
 

@@ -2,6 +2,7 @@
 
 #include <torch/nn/module.h>
 
+#include "core/run/quality_text.h"
 #include "engine/worker/collectives.h"
 #include "engine/worker/data/loader.h"
 #include "engine/worker/device.h"
@@ -38,13 +39,13 @@ class Workload {
     std::string dataset = "synthetic";
     std::vector<std::string> variant;  ///< Whatever makes the work differ from the preset's.
     std::vector<std::string> metrics{"accuracy"};
-    bool lowerIsBetter = false;
     double latencyBoundMs = 100;  ///< Of a GPU as a Server.
     double leastBytesOfRow = 0;   ///< What training keeps for the backward pass, in fp32.
     bool hasFixedShapes = true;   ///< Its step never waits for the device, so that it can be a CUDA graph.
     bool makesOwnData = false;
 
     bool isAccuracy() const { return metrics.front() == "accuracy"; }
+    bool lowerIsBetter() const { return isErrorRate(metrics.front()); }
   };
 
   virtual ~Workload() = default;

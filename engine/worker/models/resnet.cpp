@@ -32,15 +32,6 @@ torch::Tensor BasicBlockImpl::forward(const torch::Tensor& input) {
   return second_->rectified(x, downsample_ ? downsample_(input) : input);
 }
 
-torch::Tensor normalizedPhotos(const torch::Tensor& images) {
-  constexpr std::array means{0.485F, 0.456F, 0.406F};
-  constexpr std::array deviations{0.229F, 0.224F, 0.225F};
-  const torch::Tensor x = images.to(torch::kFloat);
-  for (int channel = 0; channel < 3; ++channel)
-    x.select(3, channel).sub_(255 * means[channel]).div_(255 * deviations[channel]);
-  return x.permute({0, 3, 1, 2});
-}
-
 ResNetImpl::ResNetImpl(const ResNetShape& shape)
     : stem_(addConvNorm(*this, "conv1", "bn1",
                         shape.imageSize < 64 ? ConvShape{shape.channels, shape.width, 3}

@@ -48,9 +48,6 @@ class BasicBlockImpl : public torch::nn::Module {
 };
 TORCH_MODULE(BasicBlock);
 
-/// Bytes of shape [rows, height, width, 3] as floats in channels-last, by ImageNet's mean and deviation.
-torch::Tensor normalizedPhotos(const torch::Tensor& images);
-
 /// Its parameters have torchvision's names, so that weights can be exchanged.
 class ResNetImpl : public torch::nn::Module {
  public:

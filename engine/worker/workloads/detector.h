@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/worker/data/normalizer.h"
 #include "engine/worker/data/scenes.h"
 #include "engine/worker/workloads/workload.h"
 
@@ -15,8 +16,10 @@ class DetectorWorkload : public Workload {
  protected:
   /// Once the facts are set.
   void setUp(Settings& settings, const SceneFormat& format, const torch::nn::Module& backbone);
+  at::Tensor normalizedPhotos(const Batch& batch) { return normalized_(batch.at("images")); }
 
  private:
+  Normalizer normalized_ = Normalizer::ofImageNet();
   std::filesystem::path folder_;
   SceneFormat format_;
   CocoImages evaluated_;

@@ -65,8 +65,8 @@ class MaskRcnnWorkload : public DetectorWorkload {
 
  private:
   /// With zeros beyond each photo.
-  static at::Tensor photosOf(const Batch& batch) {
-    const at::Tensor photos = normalizedPhotos(batch.at("images"));
+  at::Tensor photosOf(const Batch& batch) {
+    const at::Tensor photos = normalizedPhotos(batch);
     const auto isWithin = [&](int axis) {
       return at::arange(photos.size(2 + axis), photos.options()) < batch.at("sizes").narrow(1, axis, 1);
     };

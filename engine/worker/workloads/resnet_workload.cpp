@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "engine/worker/data/images.h"
+#include "engine/worker/data/normalizer.h"
 #include "engine/worker/models/resnet.h"
 #include "engine/worker/workloads/workload.h"
 
@@ -25,17 +26,13 @@ class ResNetWorkload : public Workload {
         isFashion_(settings.spec().preset == "fashion"),
         shape_(ResNetShape::ofPreset(settings.spec().preset)),
         model_(shape_),
-        folder_(settings.path("data")),
         smoothing_(settings.number("label_smoothing", 0.1)),
-        freezesNorms_(settings.isOn("freeze_batch_norm")) {
+        freezesNorms_(settings.isOn("freeze_batch_norm")),
+        normalized_(isFashion_ ? Normalizer::ofFashionMnist() : Normalizer::ofImageNet()) {
     facts_ = {"resnet", "images", "sgd", isFashion_ ? 128 : 8, isFashion_ ? 128 : 64};
     facts_.latencyBoundMs = 15;
-    if (isFashion_ && folder_.empty()) folder_ = "/usr/share/datasets/fashion-mnist";
-    if (!folder_.empty()) facts_.dataset = datasetNameOf(folder_);
+    folder_ = dataFolder(settings, isFashion_ ? "/usr/share/datasets/fashion-mnist" : "");
     if (freezesNorms_) facts_.variant.emplace_back("frozen batch norm");
-    // Each data set's own mean and deviation.
-    mean_ = 255 * (isFashion_ ? torch::tensor({0.286}) : torch::tensor({0.485, 0.456, 0.406}));
-    deviation_ = 255 * (isFashion_ ? torch::tensor({0.353}) : torch::tensor({0.229, 0.224, 0.225}));
   }
 
   torch::nn::Module& model() override { return *model_; }
@@ -69,10 +66,10 @@ class ResNetWorkload : public Workload {
     return {rate, 1e-4, 2, 0, 5 * rows, 4 * rows, 90 * rows, {0.759}};
   }
 
-  NamedTensors forward(const Batch& batch) override { return {{"classes", model_(normalized(batch))}}; }
+  NamedTensors forward(const Batch& batch) override { return {{"classes", model_(normalized_(batch.at("images")))}}; }
 
   NamedTensors forwardWith(const Script& script, const Batch& batch) override {
-    return {{"classes", script({normalized(batch)})}};
+    return {{"classes", script({normalized_(batch.at("images"))})}};
   }
 
   at::Tensor lossSums(const NamedTensors& outputs, const Batch& batch) const override {
@@ -84,13 +81,6 @@ class ResNetWorkload : public Workload {
   }
 
  private:
-  torch::Tensor normalized(const Batch& batch) {
-    const torch::Tensor& images = batch.at("images");
-    mean_ = mean_.to(images.device());
-    deviation_ = deviation_.to(images.device());
-    return images.to(torch::kFloat).sub_(mean_).div_(deviation_).permute({0, 3, 1, 2});
-  }
-
   bool timesToTrain_;
   bool isFashion_;
   ResNetShape shape_;
@@ -98,8 +88,7 @@ class ResNetWorkload : public Workload {
   std::filesystem::path folder_;
   double smoothing_;
   bool freezesNorms_;
-  torch::Tensor mean_;
-  torch::Tensor deviation_;
+  Normalizer normalized_;
 };
 
 }  // namespace

@@ -25,7 +25,7 @@ class SsdWorkload : public DetectorWorkload {
     return {rate, 5e-4, 1, 0, 2 * rows, 5 * rows, 80 * rows, {0.23}};
   }
 
-  NamedTensors forward(const Batch& batch) override { return model_(normalizedPhotos(batch.at("images"))); }
+  NamedTensors forward(const Batch& batch) override { return model_(normalizedPhotos(batch)); }
 
   at::Tensor lossSums(const NamedTensors& outputs, const Batch& batch) const override {
     return model_->losses(outputs, batch.at("boxes"), batch.at("labels")).sum(0, true);

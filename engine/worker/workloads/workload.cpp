@@ -23,9 +23,9 @@ at::Tensor Workload::hits(const NamedTensors& /*outputs*/, const Batch& /*batch*
   throw std::logic_error(facts_.benchmark + " is no classifier");
 }
 
-std::filesystem::path Workload::dataFolder(Settings& settings) {
-  std::filesystem::path folder = settings.path("data");
-  if (!folder.empty()) facts_.dataset = datasetNameOf(folder);
+std::filesystem::path Workload::dataFolder(Settings& settings, const std::filesystem::path& otherwise) {
+  std::filesystem::path folder = settings.has("data") ? settings.path("data") : otherwise;
+  if (!folder.empty()) facts_.dataset = "folder " + printable(folder.filename().string());
   return folder;
 }
 
@@ -82,10 +82,6 @@ at::Tensor topOneHits(const at::Tensor& logits, const at::Tensor& labels) {
     throw Error(c10::str("The model's output has the shape ", logits.sizes(), ", and the labels ", labels.sizes(), "."),
                 "Have it give each label's logits, or run it on synthetic data.");
   return at::stack({(logits.argmax(-1) == labels).sum(), (labels != noLabel).sum()});
-}
-
-std::string datasetNameOf(const std::filesystem::path& folder) {
-  return "folder " + printable(folder.filename().string());
 }
 
 }  // namespace pitwall

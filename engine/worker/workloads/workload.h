@@ -83,7 +83,7 @@ class Workload {
 
  protected:
   /// The folder that the settings name, after which the facts then name the data set. Empty for synthetic data.
-  std::filesystem::path dataFolder(Settings& settings);
+  std::filesystem::path dataFolder(Settings& settings, const std::filesystem::path& otherwise = {});
   /// The setting, which joins the variant if it is not the preset's. It must be a multiple of `unit`.
   std::int64_t imageSize(Settings& settings, std::int64_t usual, std::int64_t unit);
 
@@ -111,8 +111,5 @@ double rateFor(const RunSpec& spec, double usual);
 // For logits whose last dimension is the class, and labels that may be noLabel.
 at::Tensor crossEntropySum(const at::Tensor& logits, const at::Tensor& labels, double smoothing = 0);
 at::Tensor topOneHits(const at::Tensor& logits, const at::Tensor& labels);
-
-/// A data folder's name, for a result.
-std::string datasetNameOf(const std::filesystem::path& folder);
 
 }  // namespace pitwall

@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <memory>
 
+#include "core/model/byte_order_mark.h"
 #include "core/model/diagnostic.h"
 #include "core/posix/file_descriptor.h"
 
@@ -122,7 +123,7 @@ ByteSource decodedText(ByteSource source) {
     const bool bigEndian = head[0] == '\xFE' || head[0] == '\0';
     return Utf16Decoder(prepended(head.substr(marked ? 2 : 0), std::move(source)), bigEndian);
   }
-  return prepended(head.substr(head.starts_with("\xEF\xBB\xBF") ? 3 : 0), std::move(source));
+  return prepended(std::string(withoutByteOrderMark(head)), std::move(source));
 }
 
 std::size_t readFully(const ByteSource& source, std::span<char> buffer) {

@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "core/model/byte_order_mark.h"
 #include "core/model/diagnostic.h"
 #include "core/model/text.h"
 #include "core/posix/mapped_file.h"
@@ -111,7 +112,7 @@ class CriteoClicks : public ClickSet {
   void addDay(const std::filesystem::path& path) {
     Day& day = days_.emplace_back(Day{path.string(), MappedFile::open(path, criteoLayout), rows_});
     std::string_view& bytes = day.file.bytes;
-    if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
+    bytes = withoutByteOrderMark(bytes);
     bytes = bytes.substr(0, bytes.find_last_not_of("\r\n") + 1);
     try {
       fieldsOf(bytes.substr(0, bytes.find('\n')));

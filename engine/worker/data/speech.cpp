@@ -2,6 +2,7 @@
 
 #include <ATen/ATen.h>
 
+#include "core/model/byte_order_mark.h"
 #include "core/model/diagnostic.h"
 #include "core/model/text.h"
 #include "core/posix/files.h"
@@ -100,8 +101,8 @@ class LibriSpeech : public SpeechSet {
     const auto text = readFile(path);
     if (!text) throw Error(path.string() + " cannot be opened.", speechLayout);
     int number = 0;
-    forEachTextLine(*text, [&](std::string_view line) {
-      if (++number == 1 && line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
+    forEachTextLine(withoutByteOrderMark(*text), [&](std::string_view line) {
+      ++number;
       std::vector<std::string> words = split(trimmed(line), ' ');
       if (words.empty()) return;
       const std::filesystem::path file = chapter / (words.front() + ".flac");

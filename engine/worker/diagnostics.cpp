@@ -23,7 +23,7 @@ void dumpSteps(const RunSpec& spec, const std::string& outputFile) {
   dump["loss"] = (workload.lossSums(outputs, batch) / batch.at("counts").sum(0)).sum();
   dump["loss"].backward();
   for (const auto& [name, parameter] : parametersOf(workload.model())) dump["gradient." + name] = parameter.grad();
-  workload.stepOwnWeights(at::zeros_like(dump["loss"]));
+  workload.stepOwnWeights([&dump] { return at::zeros_like(dump["loss"]); });
 
   for (std::int64_t step = 0; step < session.schedule().timedSteps; ++step) {
     session.optimizer().setLearningRate(session.schedule().rateAfter(step));

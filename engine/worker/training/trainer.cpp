@@ -65,7 +65,7 @@ at::Tensor Trainer::learnFrom(const std::vector<Batch>& batches) {
   total = collectives_.sum(total);
   mark(&PendingStep::hasAverages);
   optimizer_.step();
-  workload_.stepOwnWeights(optimizer_.plainStepSize() / collectives_.ranks());
+  workload_.stepOwnWeights([this] { return optimizer_.plainStepSize() / collectives_.ranks(); });
   return at::stack({total, counts[0]});
 }
 

@@ -58,7 +58,7 @@ class DlrmWorkload : public Workload {
         .unsqueeze(0);
   }
 
-  void stepOwnWeights(const at::Tensor& size) override { tables_.step(size); }
+  void stepOwnWeights(const std::function<at::Tensor()>& size) override { tables_.step(size()); }
 
   NamedTensors predict(const Batch& batch) override { return {{"clicks", forward(batch).at("clicks").sigmoid()}}; }
 

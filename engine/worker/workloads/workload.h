@@ -65,8 +65,9 @@ class Workload {
   virtual NamedTensors forward(const Batch& batch) = 0;
   /// For each of the batch's counts, the sum of that part of the loss.
   virtual at::Tensor lossSums(const NamedTensors& outputs, const Batch& batch) const = 0;
-  /// After a step's backward passes, moves the own weights against their gradients, by this multiple of them.
-  virtual void stepOwnWeights(const at::Tensor& /*size*/) {}
+  /// After a step's backward passes, moves the own weights against their gradients, by this multiple of them. Working
+  /// that out launches kernels, so only a workload that has such weights asks for it.
+  virtual void stepOwnWeights(const std::function<at::Tensor()>& /*size*/) {}
 
   /// What a client of the model would get back: by default each output's likeliest class.
   virtual NamedTensors predict(const Batch& batch);

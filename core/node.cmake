@@ -15,7 +15,7 @@ pitwall_library(pitwall_posix
 
 pitwall_library(pitwall_run
   SOURCES
-    "${core}/run/engine_settings.cpp" "${core}/run/message.cpp" "${core}/run/mllog_writer.cpp"
-    "${core}/run/quality_text.cpp" "${core}/run/run_log.cpp" "${core}/run/run_spec.cpp" "${core}/run/run_status.cpp"
-    "${core}/run/safetensors.cpp" "${core}/run/spec_rules.cpp"
+    "${core}/run/default_batch.cpp" "${core}/run/engine_settings.cpp" "${core}/run/message.cpp"
+    "${core}/run/mllog_writer.cpp" "${core}/run/quality_text.cpp" "${core}/run/run_log.cpp" "${core}/run/run_spec.cpp"
+    "${core}/run/run_status.cpp" "${core}/run/safetensors.cpp" "${core}/run/spec_rules.cpp"
   PUBLIC pitwall_posix nlohmann_json::nlohmann_json)

@@ -10,6 +10,7 @@
 
 #include "core/model/diagnostic.h"
 #include "core/model/text.h"
+#include "core/run/default_batch.h"
 #include "core/run/engine_settings.h"
 
 namespace pitwall {
@@ -143,12 +144,7 @@ Recipe scalingStudyOf(Recipe recipe, Study study) {
     throw Error("A weak study grows the global batch.", "Give the batch of each rank instead.");
   if (study == Study::Strong && !spec.globalBatch && spec.kind() == RunKind::Training) {
     // About what one node would take alone, and such that every size shares it evenly.
-    static const std::map<std::string, std::int64_t> batches{
-        {"bert", 8}, {"dlrm", 8192}, {"unet3d", 2}, {"maskrcnn", 4}, {"minigo", 1024}};
-    const std::int64_t usualBatch = spec.preset == "fashion"          ? 128
-                                    : batches.contains(spec.workload) ? batches.at(spec.workload)
-                                                                      : 32;
-    const std::int64_t perRank = std::exchange(spec.batch, std::nullopt).value_or(usualBatch);
+    const std::int64_t perRank = std::exchange(spec.batch, std::nullopt).value_or(defaultBatchOf(spec).onGpu);
     spec.globalBatch = (perRank + commonMultiple - 1) / commonMultiple * commonMultiple * perNode;
   }
   return recipe;

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "core/model/diagnostic.h"
+#include "core/run/default_batch.h"
 #include "tests/support/scratch.h"
 
 namespace pitwall::test {
@@ -54,6 +55,17 @@ TEST(Recipes, AStrongStudyHasOneGlobalBatchThatEverySizeCanShare) {
     EXPECT_EQ(run.spec.globalBatch, 24);
   }
   EXPECT_THAT(sizes, testing::ElementsAre(1, 2, 4, 6));
+}
+
+TEST(Recipes, AStrongStudyStartsFromTheBatchThatTheEngineTakesOnAGpu) {
+  for (const std::string& model : RunChoices::models()) {
+    for (const std::string& preset : RunChoices::presets(model)) {
+      const RunSpec spec{.workload = model, .preset = preset, .nodeCount = 2};
+      EXPECT_GT(defaultBatchOf(spec).onCpu, 0) << model;
+      EXPECT_EQ(scalingStudyOf({spec}, Study::Strong).spec.globalBatch, defaultBatchOf(spec).onGpu) << model;
+    }
+  }
+  EXPECT_EQ(scalingStudyOf({{.nodeCount = 2}}, Study::Strong).spec.globalBatch, 64);
 }
 
 TEST(Recipes, ASweepOfTheEngineEndsInAChartWithARowForEachRun) {

@@ -7,6 +7,7 @@
 #include "core/model/diagnostic.h"
 #include "core/model/text.h"
 #include "core/posix/files.h"
+#include "core/run/default_batch.h"
 #include "core/run/log_keys.h"
 #include "core/run/run_log.h"
 #include "engine/worker/inference/load_test.h"
@@ -82,9 +83,10 @@ class InferenceRun {
     isGpu_ = replica.device().isGpu();
     deviceName_ = replica.device().name();
     for (const auto& [name, value] : replica.settings().effective().items()) settings_.note(name, value);
-    batch_ = settings_.spec().batch.value_or(isGpu_ ? facts_.batchOnGpu : facts_.batchOnCpu);
+    const DefaultBatch usual = defaultBatchOf(settings_.spec());
+    batch_ = settings_.spec().batch.value_or(usual.on(isGpu_));
     loaderThreads_ = static_cast<int>(settings_.whole("loader_threads", std::clamp(at::get_num_threads(), 1, 32)));
-    librarySize_ = std::min(data_->rows(), 4 * std::max(batch_, facts_.batchOnGpu));
+    librarySize_ = std::min(data_->rows(), 4 * std::max(batch_, usual.onGpu));
     Loader loader(*data_, {Split::Evaluation, librarySize_}, at::kCPU, loaderThreads_);
     library_ = loader.next();
     // An unreadable sample leaves an empty row, which some models would answer in no time.

@@ -10,6 +10,7 @@
 #include "core/model/text.h"
 #include "core/posix/clock.h"
 #include "core/posix/files.h"
+#include "core/run/default_batch.h"
 #include "core/run/log_keys.h"
 #include "core/run/run_log.h"
 #include "engine/worker/memory.h"
@@ -79,7 +80,7 @@ std::int64_t TrainingSession::searchForBatch() {
 
 void TrainingSession::settleBatch(std::int64_t found) {
   const RunSpec& spec = settings_.spec();
-  const std::int64_t usual = device_.isGpu() ? workload_->facts().batchOnGpu : workload_->facts().batchOnCpu;
+  const std::int64_t usual = defaultBatchOf(spec).on(device_.isGpu());
   batch_ = spec.globalBatch ? *spec.globalBatch / place_.ranks
                             : spec.batch.value_or(found > 0 ? found : (usual + passes_ - 1) / passes_ * passes_);
   if (spec.globalBatch.value_or(0) % place_.ranks != 0 || batch_ % passes_ != 0)

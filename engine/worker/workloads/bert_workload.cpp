@@ -17,8 +17,7 @@ class BertWorkload : public Workload {
         dropout_(settings.number("dropout", 0.1)),
         model_(std::make_shared<Bert>(shape_, dropout_)),
         packs_(settings.isOn("packing")) {
-    const bool isTiny = settings.spec().preset == "tiny";
-    facts_ = {"bert", "sequences", "lamb", isTiny ? 8 : 2, 8};
+    facts_ = {"bert", "sequences", "lamb"};
     facts_.latencyBoundMs = 130;
     folder_ = dataFolder(settings);
   }

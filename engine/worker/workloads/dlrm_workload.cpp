@@ -26,7 +26,7 @@ class DlrmWorkload : public Workload {
         shape_(dlrmShapeOf(settings)),
         model_(shape_, denseFeatures),
         tables_(shape_.tableRows, shape_.bottom.back(), ranks, seed) {
-    facts_ = {"dlrm", "samples", "sgd", isTiny_ ? 128 : 2048, isTiny_ ? 128 : 8192};
+    facts_ = {"dlrm", "samples", "sgd"};
     facts_.metrics = {"AUC"};
     facts_.latencyBoundMs = 30;
     folder_ = dataFolder(settings);

@@ -13,7 +13,7 @@ class MaskRcnnWorkload : public DetectorWorkload {
         isTiny_(spec_.preset == "tiny"),
         proposals_(isTiny_ ? 128 : 2000),
         sampled_(isTiny_ ? 32 : 512) {
-    facts_ = {"maskrcnn", "images", "sgd", isTiny_ ? 2 : 1, 4};
+    facts_ = {"maskrcnn", "images", "sgd"};
     facts_.metrics = {"box AP", "mask AP"};
     facts_.latencyBoundMs = 1000;
     facts_.hasFixedShapes = false;

@@ -14,7 +14,7 @@ class MiniGoWorkload : public Workload {
         rules_(GoRules::ofPreset(settings.spec().preset)),
         device_(device),
         model_(newNetwork()) {
-    facts_ = {"minigo", "positions", "sgd", 64, isTiny_ ? 64 : 1024};
+    facts_ = {"minigo", "positions", "sgd"};
     facts_.metrics = {"win rate"};
     facts_.leastBytesOfRow = isTiny_ ? 0 : 2e6;
     if (!settings.spec().timesToTrain()) return;

@@ -29,7 +29,7 @@ class ResNetWorkload : public Workload {
         smoothing_(settings.number("label_smoothing", 0.1)),
         freezesNorms_(settings.isOn("freeze_batch_norm")),
         normalized_(isFashion_ ? Normalizer::ofFashionMnist() : Normalizer::ofImageNet()) {
-    facts_ = {"resnet", "images", "sgd", isFashion_ ? 128 : 8, isFashion_ ? 128 : 64};
+    facts_ = {"resnet", "images", "sgd"};
     facts_.latencyBoundMs = 15;
     folder_ = dataFolder(settings, isFashion_ ? "/usr/share/datasets/fashion-mnist" : "");
     if (freezesNorms_) facts_.variant.emplace_back("frozen batch norm");

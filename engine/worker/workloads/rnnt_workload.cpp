@@ -31,7 +31,7 @@ class RnntWorkload : public Workload {
       : isTiny_(settings.spec().preset == "tiny"),
         shape_(isTiny_ ? RnntShape{64, 1, 1, 32, 1, 32} : RnntShape()),
         model_(shape_, framesInStep * LogMel::bands, settings.number("dropout", isTiny_ ? 0 : 0.1)) {
-    facts_ = {"rnnt", "utterances", "lamb", isTiny_ ? 8 : 2, 32};
+    facts_ = {"rnnt", "utterances", "lamb"};
     facts_.metrics = {std::string(wordErrorRate)};
     facts_.latencyBoundMs = 1000;
     // cuDNN's LSTM keeps its dropout's state outside a graph.

@@ -9,7 +9,7 @@ class SsdWorkload : public DetectorWorkload {
   explicit SsdWorkload(Settings& settings)
       : spec_(settings.spec()), model_(SsdShape::ofPreset(spec_.preset), cocoClasses) {
     const bool isTiny = spec_.preset == "tiny";
-    facts_ = {"ssd", "images", "sgd", isTiny ? 8 : 4, 32};
+    facts_ = {"ssd", "images", "sgd"};
     facts_.metrics = {"mAP"};
     facts_.leastBytesOfRow = isTiny ? 0 : 8e7;
     const std::int64_t size = SsdShape::ofPreset(spec_.preset).imageSize;

@@ -20,7 +20,7 @@ class UNetWorkload : public Workload {
         isTiny_(spec_.preset == "tiny"),
         model_(isTiny_ ? std::vector<std::int64_t>{8, 16, 32} : std::vector<std::int64_t>{32, 64, 128, 256, 320, 320},
                voxelClasses) {
-    facts_ = {"unet3d", "patches", "sgd", isTiny_ ? 2 : 1, 2};
+    facts_ = {"unet3d", "patches", "sgd"};
     facts_.metrics = {"mean Dice"};
     facts_.latencyBoundMs = 1000;
     folder_ = dataFolder(settings);

@@ -34,8 +34,6 @@ class Workload {
     std::string benchmark;
     std::string sampleUnit;
     std::string optimizer;
-    std::int64_t batchOnCpu = 0;  ///< Each of these runs within about a minute, and 16 GB.
-    std::int64_t batchOnGpu = 0;
     std::string dataset = "synthetic";
     std::vector<std::string> variant;  ///< Whatever makes the work differ from the preset's.
     std::vector<std::string> metrics{"accuracy"};

@@ -173,6 +173,13 @@ TEST_F(Training, AFailedSaveSparesTheResultAndADivergingRunItsCheckpoint) {
       AllOf(HasSubstr("in images/s"), HasSubstr("in sequences/s")));
 }
 
+TEST_F(Training, ACheckpointThatCannotBeWrittenOnTheWayDoesNotEndTheRun) {
+  EXPECT_THAT(
+      lab.output(R"(trap '' XFSZ; ulimit -f 80
+      $worker '{"workload": "bert", "preset": "tiny", "steps": 3, "checkpoints": "saved", "checkpoint_every": 1}')"),
+      AllOf(HasSubstr("A checkpoint on the way was not saved"), HasSubstr("were not saved"), HasSubstr("\"success\"")));
+}
+
 TEST_F(Training, AStarvedDeviceIsReported) {
   REQUIRE_OR_SKIP(!oraclePython().empty(), "PITWALL_ORACLE_PYTHON");
   lab.output(withOracle + std::string(R"(mkdir -p large/only && python -c 'import os; from PIL import Image

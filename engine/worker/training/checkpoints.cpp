@@ -1,10 +1,13 @@
 #include "engine/worker/training/checkpoints.h"
 
+#include <unistd.h>
+
 #include <ranges>
 
 #include "core/model/diagnostic.h"
 #include "core/model/text.h"
 #include "core/posix/clock.h"
+#include "core/posix/files.h"
 #include "engine/worker/training/weights.h"
 
 namespace pitwall {
@@ -79,7 +82,12 @@ CheckpointWriter::CheckpointWriter(std::filesystem::path folder, std::int64_t ru
 }
 
 void CheckpointWriter::save(const NamedTensors& common, const NamedTensors& own, Progress progress, bool isFull) {
-  wait();
+  try {
+    wait();
+  } catch (const std::exception& error) {
+    earlierFailure_ = error.what();
+    writeAll(STDERR_FILENO, "warning: " + earlierFailure_ + "\n");
+  }
   NamedTensors share = shareOf(common, rank_, ranks_);
   share.insert(own.begin(), own.end());
   for (auto& [name, tensor] : share)

@@ -32,9 +32,12 @@ class CheckpointWriter {
   CheckpointWriter(std::filesystem::path folder, std::int64_t run, int rank, int ranks);
 
   /// Takes a share of what all ranks have, and all of its own. Returns once they are copied. It first waits for the
-  /// checkpoint before.
+  /// checkpoint before, whose failure does not keep it from trying this one.
   void save(const NamedTensors& common, const NamedTensors& own, Progress progress, bool isFull);
+  /// Throws if the last one was not written.
   void wait();
+  /// Why one before the last was not written; empty if all were.
+  const std::string& earlierFailure() const { return earlierFailure_; }
   /// Deletes the run's checkpoints from before its newest whole one.
   void prune() const;
 
@@ -43,6 +46,7 @@ class CheckpointWriter {
   std::string prefix_;
   int rank_;
   int ranks_;
+  std::string earlierFailure_;
   std::future<void> writing_;
 };
 

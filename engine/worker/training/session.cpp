@@ -211,7 +211,7 @@ void TrainingSession::train(std::int64_t steps, const std::function<void(const S
     if (!saves) continue;
     averageBuffers();
     saveCheckpoint();
-    waitForAllRanks();  // Or the next step would be charged with the slowest rank's copy.
+    tellOfMissedCheckpoint();  // Its wait also keeps the slowest rank's copy out of the next step's time.
   }
   settleAllBut(0);
 }
@@ -247,6 +247,7 @@ void TrainingSession::requireAgreement() {
 
 /// Each rank's batch norm has seen its own share of the data.
 void TrainingSession::averageBuffers() {
+  if (std::exchange(lastAveraged_, progress_.steps) == progress_.steps) return;
   for (const at::Tensor& buffer : workload_->model().buffers()) {
     if (place_.ranks > 1 && buffer.is_floating_point()) buffer.copy_(collectives_.sum(buffer) / place_.ranks);
   }
@@ -259,6 +260,13 @@ void TrainingSession::saveCheckpoint() {
   NamedTensors tensors = weightsOf(workload_->model());
   if (isFull) tensors.insert(optimizer_->state().begin(), optimizer_->state().end());
   checkpoints_->save(tensors, workload_->ownWeights(), progress_, isFull);
+}
+
+/// Waits for all ranks. The run goes on, since its measurement needs no checkpoint.
+void TrainingSession::tellOfMissedCheckpoint() {
+  const std::string& why = checkpoints_->earlierFailure();
+  if (collectives_.least(why.empty() ? 1 : 0) == 0 && !std::exchange(hasMissedCheckpoint_, true))
+    notify("checkpoint", join({"A checkpoint on the way was not saved.", why}, " "));
 }
 
 void TrainingSession::finish() {
@@ -274,6 +282,7 @@ void TrainingSession::finish() {
     unsaved = error.what();
     writeAll(STDERR_FILENO, "warning: " + unsaved + "\n");
   }
+  if (checkpoints_) tellOfMissedCheckpoint();
   if (collectives_.least(unsaved.empty() ? 1 : 0) == 0)
     notify("unsaved", join({"The last weights or checkpoint were not saved.", unsaved}, " "));
   const std::map<std::int64_t, std::string> skipped = loader_->skipped();

@@ -61,6 +61,7 @@ class TrainingSession {
   void requireFiniteWeights() const;
   void averageBuffers();
   void saveCheckpoint();
+  void tellOfMissedCheckpoint();
 
   Settings settings_;
   RankPlacement place_;
@@ -81,7 +82,9 @@ class TrainingSession {
   std::optional<Loader> loader_;
   std::optional<CheckpointWriter> checkpoints_;
   std::int64_t stepsBetweenCheckpoints_ = 0;
-  std::int64_t lastCheckpoint_ = -1;
+  std::int64_t lastCheckpoint_ = -1;  ///< In steps, as is `lastAveraged_`.
+  std::int64_t lastAveraged_ = -1;
+  bool hasMissedCheckpoint_ = false;
   std::map<std::int64_t, std::string> skippedInEvaluation_;
 };
 

@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "core/model/text.h"
 #include "db/json_columns.h"
 #include "db/result_rows.h"
 
@@ -57,21 +58,36 @@ class SourceWriter {
         "(import_path, stamp, round, logs, duplicate_of, table_options) = (?2, ?3, ?4, ?5, ?6, ?7)",
         source.key, source.importPath, source.stamp, source.round, listColumn(source.logs), source.duplicateOf,
         mapColumn(source.tableOptions));
-    if (!update.results) return;
+    if (update.results) replaceResults(update, std::move(earlier));
+  }
+
+  StoreTally takeTally() { return std::move(tally_); }
+
+ private:
+  void replaceResults(const SourceUpdate& update, std::set<ResultId> earlier) {
+    const SourceRecord& source = update.source;
+    std::set<std::string> fingerprints;
+    for (const FullResult& full : *update.results) fingerprints.insert(full.result.fingerprint);
+    fingerprints.erase("");
+    const std::set<std::string> partlyDamaged = partlyDamagedFiles(update);
     // Results whose logs have been cleaned up or damaged are no longer the folder's to replace: the database is all
     // that is left.
-    std::map<ResultId, std::string> damaged;
+    std::map<ResultId, Diagnostic> kept;
     std::erase_if(earlier, [&](ResultId id) {
       const std::vector<std::string> files = filesLeftOf(id);
-      if (std::ranges::any_of(files, [&source](const std::string& file) { return isLogOf(source, file); }))
-        return false;
-      if (!files.empty()) damaged[id] = files.front();
-      return true;
+      if (files.empty()) return true;
+      if (std::ranges::none_of(files, [&source](const std::string& file) { return isLogOf(source, file); })) {
+        kept[id] = keptFrom(files.front(), "It no longer gives a result, so the earlier one was kept.");
+      } else if (files.size() == 1 && partlyDamaged.contains(files.front()) && isLost(id, fingerprints)) {
+        kept[id] = keptFrom(files.front(), "It is damaged, so the earlier results that it no longer gives were kept.");
+      }
+      return kept.contains(id);
     });
     for (const FullResult& full : *update.results) {
       std::optional<StoredResult> stored = storedByKey(database_, full.result);
-      if (stored && stored->sourceKey == source.key && !earlier.contains(stored->id) &&
-          stored->fingerprint != full.result.fingerprint) {
+      // A key may be a place in a file, which other runs can come to hold.
+      if (stored && stored->sourceKey == source.key && stored->fingerprint != full.result.fingerprint &&
+          (!earlier.contains(stored->id) || fingerprints.contains(stored->fingerprint))) {
         setResultAside(database_, std::exchange(stored, std::nullopt)->id);
       }
       if (!stored) stored = storedByRuns(full.result);
@@ -82,20 +98,72 @@ class SourceWriter {
                             *earlier.begin()));
       }
       if (stored) earlier.erase(stored->id);
-      if (stored) damaged.erase(stored->id);
+      if (stored) kept.erase(stored->id);
       writeOne(source, full, stored);
     }
+    reportRemoval(earlier, fingerprints);
     for (const ResultId id : earlier) releaseResult(database_, id);
-    for (const auto& [id, file] : damaged) {
-      tally_.diagnostics.push_back({Severity::Warning, file, 0,
-                                    "It no longer gives a result, so the earlier one was kept.",
-                                    "Restore the file, or remove the import and import it again."});
+    for (const auto& [id, warning] : kept) tally_.diagnostics.push_back(warning);
+  }
+
+  /// The faulty files that give fewer results than before, or fewer valid ones.
+  std::set<std::string> partlyDamagedFiles(const SourceUpdate& update) {
+    std::set<std::string> files;
+    for (const std::string& file : update.faultyFiles) {
+      int lost = 0;
+      int lostValid = 0;
+      Statement row = database_.query(
+          "SELECT count(*), count(*) FILTER (WHERE status = ?) FROM results WHERE source_key = ? "
+          "AND EXISTS (SELECT 1 FROM runs WHERE result_id = id AND file = ?)",
+          Status::Valid, update.source.key, file);
+      if (row.step()) row.read(lost, lostValid);
+      for (const FullResult& full : *update.results) {
+        if (std::ranges::count(full.result.runs, file, &Run::file) == 0) continue;
+        --lost;
+        if (full.result.status == Status::Valid) --lostValid;
+      }
+      if (lost > 0 || lostValid > 0) files.insert(file);
+    }
+    return files;
+  }
+
+  /// A table's rows have no fingerprint, so a damaged one cannot be told from one that its owner has deleted.
+  bool isLost(ResultId id, const std::set<std::string>& fingerprints) {
+    const std::string own =
+        database_.single<std::string>("SELECT fingerprint FROM results WHERE id = ?", id).value_or("");
+    return !own.empty() && !fingerprints.contains(own);
+  }
+
+  /// With the first few figures, since nothing else may hold them any more.
+  void reportRemoval(const std::set<ResultId>& ids, const std::set<std::string>& fingerprints) {
+    constexpr std::size_t mostNamed = 5;
+    std::map<std::string, std::vector<std::string>> byPath;
+    for (const ResultId id : ids) {
+      Statement row =
+          database_.query("SELECT path, fingerprint, value, unit FROM results WHERE id = ? AND NOT from_catalog", id);
+      if (!row.step()) continue;
+      std::string path;
+      std::string fingerprint;
+      std::optional<double> value;
+      std::string unit;
+      row.read(path, fingerprint, value, unit);
+      if (fingerprints.contains(fingerprint)) continue;
+      byPath[path].push_back("id " + std::to_string(id) + (value ? " (" + exactText(*value) + " " + unit + ")" : ""));
+    }
+    for (auto& [path, names] : byPath) {
+      const std::size_t count = names.size();
+      names.resize(std::min(count, mostNamed));
+      tally_.diagnostics.push_back({Severity::Warning, path, 0,
+                                    "Removed " + countOf(count, "result") + " that it no longer gives: " +
+                                        join(names, ", ") + (count > mostNamed ? " and others." : "."),
+                                    "If that is not meant, restore it and import it again."});
     }
   }
 
-  StoreTally takeTally() { return std::move(tally_); }
+  static Diagnostic keptFrom(const std::string& file, const char* cause) {
+    return {Severity::Warning, file, 0, cause, "Restore the file, or remove the import and import it again."};
+  }
 
- private:
   std::vector<std::string> filesLeftOf(ResultId id) {
     std::vector<std::string> files;
     for (Statement row = database_.query("SELECT file FROM runs WHERE result_id = ? AND file != ''", id); row.step();)

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,7 @@ struct SourceUpdate {
   SourceRecord source;
   /// What replaces the source's results. Missing leaves them as they are.
   std::optional<std::vector<FullResult>> results;
+  std::set<std::string> faultyFiles;  ///< Those that earned a warning or an error as they were read.
 };
 
 struct StoreTally {

@@ -85,6 +85,12 @@ void setResultAside(Database& database, ResultId id) {
       "UPDATE annotations SET result_key = result_key || '@' || ?1 "
       "WHERE result_key = (SELECT key FROM results WHERE id = ?1)",
       id);
+  // A system without a file has its result's key, and the new result's would overwrite it.
+  database.execute(
+      "INSERT OR REPLACE INTO corrections SELECT system_key || '@' || ?1, field, value FROM corrections "
+      "WHERE system_key = (SELECT key FROM results WHERE id = ?1)",
+      id);
+  database.execute("UPDATE systems SET key = key || '@' || ?1 WHERE key = (SELECT key FROM results WHERE id = ?1)", id);
   database.execute("UPDATE results SET key = key || '@' || id WHERE id = ?", id);
 }
 

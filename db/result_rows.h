@@ -14,7 +14,7 @@ namespace pitwall {
 ResultId writeResult(Database& database, const FullResult& full, std::optional<ResultId> overwritten,
                      const std::optional<std::string>& sourceKey);
 
-/// Gives a result a key of its own, with its annotation, so that a new result can take the old key.
+/// Gives a result a key of its own, with its system and edits, so that a new result can take the old key.
 void setResultAside(Database& database, ResultId id);
 
 /// Takes a result from its source: one that came with the catalogue stays without its logs, and any other goes.

@@ -126,6 +126,7 @@ class JobRunner {
     if (contents.results.empty() && (faulty || source.named)) return;
     SourceUpdate update{{source.key(), outcome_.importPath, faulty || round != round_ ? "" : stamp, round},
                         std::nullopt};
+    for (const Diagnostic& diagnostic : contents.diagnostics) update.faultyFiles.insert(diagnostic.file);
     update.source.tableOptions = source.table.toTexts();
     for (const std::string& log : contents.logs) update.source.logs.push_back(log.substr(source.folder.size() + 1));
     if (!contents.results.empty()) update.results = std::move(contents.results);

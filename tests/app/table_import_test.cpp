@@ -83,6 +83,13 @@ TEST_F(TableImport, AMappingIsPreviewedAndRememberedAndNotesStayWithTheirRow) {
             std::tuple("=1+1", 1200, "mine"));
 }
 
+TEST_F(TableImport, ARowThatNoLongerReadsIsRemovedAndNamed) {
+  resultsOf("System,Images/s\na,100\nb,200\n");
+  scratch.write("t.csv", "System,Images/s\na,100\nb,2oo\n");
+  EXPECT_EQ(import({"t.csv"}).size(), 1);
+  EXPECT_THAT(messages(), HasSubstr("t.csv: warning: Removed 1 result that it no longer gives: id 2 (200 images/s)."));
+}
+
 TEST_F(TableImport, APipedTableIsKeptAndAFoldersTablesAreLeftAlone) {
   run(R"(printf 'System\tBenchmark\tHours\nbox\tBERT\t1.5\n' | pitwall import -; mkdir logs; cp test-tables/* logs/a.csv; ! pitwall import logs)");
   const Result result = loadResults(database).at(0);

@@ -224,6 +224,40 @@ TEST_F(ToolImport, AFileThatIsDamagedSinceKeepsItsResult) {
   EXPECT_EQ(import({"lab"}).size(), 2);
 }
 
+TEST_F(ToolImport, AFileThatIsPartlyDamagedSinceKeepsItsResultsWithTheirNotes) {
+  const std::string first = fioReport(9000, fioJob(10, 1000));
+  const std::string second = fioReport(99'000, fioJob(20, 1000));
+  const auto importOf = [this](const std::string& text) {
+    scratch.write("a.json", text);
+    std::string found;
+    for (const Result& result : import({"a.json"}))
+      found += fmt::format("{}: {} {}; ", result.id, result.value.value(), result.annotation.note);
+    return found;
+  };
+  importOf(first + second);
+  run("pitwall annotate --id 1 --note one && pitwall annotate --id 2 --note two");
+  const std::string whole = "1: 10 one; 2: 20 two; ";
+  for (const std::string& damaged : {first + second.substr(0, 150), first.substr(0, 150) + second}) {
+    EXPECT_EQ(importOf(damaged), whole);
+    EXPECT_THAT(messages(), HasSubstr("a.json: warning: It is damaged, so the earlier results"));
+    EXPECT_EQ(importOf(first + second), whole);
+    EXPECT_EQ(messages(), "");
+  }
+  EXPECT_EQ(importOf(first), "1: 10 one; ");
+  EXPECT_THAT(messages(), HasSubstr("a.json: warning: Removed 1 result that it no longer gives: id 2 (20 "));
+}
+
+TEST_F(ToolImport, ATestThatIsCutShortSinceReplacesNeitherTheWholeOneNorItsSystem) {
+  scratch.write("all_reduce.log", fourRanks + ncclRow(1, 12) + ncclRow(2, 20) + ncclFooter);
+  const Result whole = importOne("all_reduce.log");
+  scratch.write("all_reduce.log", ncclHeader({"a", "b", "c", "d"}) + ncclRow(1, 12));
+  const std::vector<Result> results = import({"all_reduce.log"});
+  ASSERT_EQ(results.size(), 2);
+  EXPECT_EQ(std::tuple(results[0].value, results[0].status, results[0].system->nodes),
+            std::tuple(whole.value, Status::Valid, 2));
+  EXPECT_EQ(std::tuple(results[1].status, results[1].system->nodes), std::tuple(Status::Incomplete, 4));
+}
+
 TEST(Topology, IsReadAsAWebPageSpacesIt) {
   EXPECT_EQ(Topology::parse("\u00A0GPU0 GPU1\nGPU0\u00A0 X\u00A0NV4\nGPU1\u2003NV4\u00A0X\n").value().nvLinkPairs(), 1);
 }

@@ -6,7 +6,7 @@
 namespace pitwall {
 
 /// The script at index N takes a database from format N to N + 1. Released scripts never change; a change to the
-/// schema is a new script at the end, with a fixture of the format before it under tests/db/fixtures.
+/// schema is a new script at the end, with a fixture of the format that it makes under tests/db/fixtures.
 std::span<const std::string_view> schemaMigrations();
 
 }  // namespace pitwall

@@ -10,10 +10,11 @@ pitwall_library(pitwall_rules
 pitwall_library(pitwall_formats
   SOURCES
     formats/any_log.cpp formats/archive.cpp formats/byte_search.cpp formats/byte_source.cpp formats/csv.cpp
-    formats/figure_table.cpp formats/fio_output.cpp formats/json_repair.cpp formats/json_value.cpp formats/live_log.cpp
-    formats/loadgen_log.cpp formats/local_numbers.cpp formats/log_values.cpp formats/mllog_scanner.cpp
-    formats/nccl_tests.cpp formats/nccl_text.cpp formats/power_log.cpp formats/system_file.cpp
-    formats/table_headings.cpp formats/training_log.cpp formats/wordpiece.cpp
+    formats/figure_table.cpp formats/fio_groups.cpp formats/fio_json.cpp formats/fio_output.cpp formats/fio_text.cpp
+    formats/json_repair.cpp formats/json_value.cpp formats/live_log.cpp formats/loadgen_log.cpp
+    formats/local_numbers.cpp formats/log_values.cpp formats/mllog_scanner.cpp formats/nccl_tests.cpp
+    formats/nccl_text.cpp formats/power_log.cpp formats/system_file.cpp formats/table_headings.cpp
+    formats/table_layout.cpp formats/training_log.cpp formats/wordpiece.cpp
   PUBLIC pitwall_model simdjson::simdjson
   PRIVATE fmt::fmt ICU::uc LibArchive::LibArchive)
 set_target_properties(pitwall_formats PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
@@ -32,7 +33,7 @@ pitwall_library(pitwall_ingest
     ingest/archive_tree.cpp ingest/disk_tree.cpp ingest/energy.cpp ingest/engine_results.cpp ingest/file_roles.cpp
     ingest/grouping.cpp ingest/hardware_names.cpp ingest/inference_layout.cpp ingest/inference_reader.cpp
     ingest/inference_score.cpp ingest/layout.cpp ingest/rank_logs.cpp ingest/run_builder.cpp ingest/source_reader.cpp
-    ingest/system_builder.cpp ingest/table_results.cpp ingest/tool_results.cpp
+    ingest/system_builder.cpp ingest/table_results.cpp ingest/tool_results.cpp ingest/training_results.cpp
   PUBLIC pitwall_analysis pitwall_formats)
 
 pitwall_library(pitwall_catalog

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <span>
+
+#include "core/formats/csv.h"
+#include "core/formats/figure_table.h"
+#include "core/formats/file_report.h"
+
+namespace pitwall {
+
+bool holdsNumbers(ColumnRole role);
+bool saysNothing(const std::string& cell);
+
+/// What holds for a whole table of figures: where it lies among a file's rows, what its columns are, and how it writes
+/// numbers. Its arguments must outlive it.
+class TableLayout {
+ public:
+  TableLayout(const CsvTable& csv, const TableOptions& options, FigureTable& table, FileReport& report)
+      : csv_(csv), options_(options), table_(table), report_(report) {}
+
+  /// Fills in the table's headings, roles and first cells, which a preview shows even if it then throws Error.
+  void settle();
+
+  std::span<const CsvRow> body() const { return body_; }
+  DecimalMark decimalMark() const { return mark_; }
+  /// That an error is about.
+  std::size_t line() const { return line_; }
+  std::vector<std::string> headingsOf(ColumnRole role) const;
+  bool repeatsTheHeader(const CsvRow& row) const;
+
+ private:
+  ColumnRole roleFor(const std::string& heading) const;
+  bool isChosen(const std::string& heading) const;
+  void readHeader();
+  void preferAmongRivals();
+  bool headsAnotherTable(const CsvRow& row) const;
+  void stopAtAnotherTable();
+  void requireOneOfEach() const;
+  DecimalMark settleDecimalMark();
+
+  const CsvTable& csv_;
+  const TableOptions& options_;
+  FigureTable& table_;
+  FileReport& report_;
+  const CsvRow* header_ = nullptr;
+  std::span<const CsvRow> body_;
+  DecimalMark mark_ = DecimalMark::Point;
+  std::size_t line_ = 0;
+};
+
+}  // namespace pitwall

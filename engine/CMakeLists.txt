@@ -40,8 +40,8 @@ find_package(JPEG REQUIRED)
 find_package(Threads REQUIRED)
 set(worker_sources
   bandwidth_run.cpp collectives.cpp device.cpp diagnostics.cpp memory.cpp placement.cpp settings.cpp
-  training/batch_search.cpp training/checkpoints.cpp training/optimizer.cpp training/runs.cpp training/session.cpp
-  training/trainer.cpp training/weights.cpp
+  training/batch_search.cpp training/checkpoints.cpp training/optimizer.cpp training/runs.cpp training/schedule.cpp
+  training/session.cpp training/trainer.cpp training/weights.cpp
   inference/inference_run.cpp inference/load_test.cpp inference/model_server.cpp inference/replica.cpp
   data/clicks.cpp data/coco_annotations.cpp data/corpus.cpp data/dataset.cpp data/fashion_mnist.cpp data/flac.cpp
   data/image_folder.cpp data/images.cpp data/jpeg.cpp data/loader.cpp data/masked_text.cpp data/npy.cpp data/pixels.cpp

@@ -37,4 +37,8 @@ std::filesystem::path Settings::path(const std::string& name) {
   return resolved;
 }
 
+std::uint64_t Settings::seedOfRepeat() {
+  return whole("seed", 1) + asCount(parseNumber(environmentVariable("PITWALL_REPEAT"))).value_or(0);
+}
+
 }  // namespace pitwall

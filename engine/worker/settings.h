@@ -21,6 +21,8 @@ class Settings {
   std::int64_t whole(const std::string& name, std::int64_t otherwise);
   /// Empty if it is not given.
   std::filesystem::path path(const std::string& name);
+  /// The setting, to which each repeat adds one.
+  std::uint64_t seedOfRepeat();
 
   void note(const std::string& name, nlohmann::json value) { effective_[name] = std::move(value); }
   const nlohmann::json& effective() const { return effective_; }

@@ -106,8 +106,7 @@ class InferenceRun {
             .queries = steps.value_or(0),
             .rate = rate,
             .boundMs = boundMs_,
-            .seed = static_cast<std::uint64_t>(
-                settings_.whole("seed", 1) + asCount(parseNumber(environmentVariable("PITWALL_REPEAT"))).value_or(0))};
+            .seed = settings_.seedOfRepeat()};
   }
 
   LoadOutcome measure(const LoadTest& test, const std::string& what) {

@@ -92,7 +92,7 @@ void measureTimeToTrain(TrainingSession& session, const MllogWriter& log) {
   log.start("run_start");
   session.waitForAllRanks();
   session.prepare();
-  const TrainingSession::Schedule& schedule = session.schedule();
+  const TrainingSchedule& schedule = session.schedule();
   StepLog steps(log, logkeys::step, 1 + schedule.maxSteps / mostLoggedSteps);
   const auto position = [&]() -> nlohmann::json {
     return {

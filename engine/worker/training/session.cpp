@@ -20,20 +20,13 @@
 
 namespace pitwall {
 
-double TrainingSession::Schedule::rateAfter(std::int64_t steps) const {
-  if (steps < rampSteps) return peakRate * static_cast<double>(steps + 1) / static_cast<double>(rampSteps);
-  if (steps >= maxSteps) return 0;
-  return peakRate *
-         std::pow(static_cast<double>(maxSteps - steps) / static_cast<double>(maxSteps - rampSteps), decayPower);
-}
-
 TrainingSession::TrainingSession(const RunSpec& spec, const RankPlacement& place, const MllogWriter& log)
     : settings_(spec),
       place_(place),
       log_(log),
       device_(spec.precision, place.localRank, settings_.isOn("cuda_graphs")),
       collectives_(place, device_.device()),
-      seed_(settings_.whole("seed", 1) + asCount(parseNumber(environmentVariable("PITWALL_REPEAT"))).value_or(0)),
+      seed_(settings_.seedOfRepeat()),
       passes_(settings_.whole("accumulate", 1)) {
   if (settings_.isOn("cuda_graphs") && place.ranks > 1)
     throw Error("CUDA graphs are for a run with one rank.", "Leave them out.");
@@ -96,25 +89,11 @@ OptimizerSettings TrainingSession::settleSchedule() {
   const RunSpec& spec = settings_.spec();
   const std::string optimizer = settings_.choice("optimizer", workload_->facts().optimizer);
   const auto globalBatch = static_cast<double>(batch_ * place_.ranks);
-  const auto stepsOver = [globalBatch](double rows) {
-    return static_cast<std::int64_t>(std::ceil(rows / globalBatch));
-  };
   // A throughput run has no time to ramp up to the rate of a large batch.
   const TrainingPlan plan = workload_->plan(optimizer, spec.timesToTrain() ? globalBatch : std::min(globalBatch, 64.0),
                                             static_cast<double>(training_->rows()));
-  schedule_ = {.rampSteps = settings_.whole("ramp_steps", spec.timesToTrain() ? stepsOver(plan.rampRows) : 0),
-               .maxSteps = settings_.whole("max_steps", spec.timesToTrain() ? stepsOver(plan.mostRows) : 1'000'000'000),
-               .peakRate = settings_.number("learning_rate", plan.learningRate),
-               .decayPower = plan.decayPower};
-  if (spec.timesToTrain()) {
-    schedule_.stepsBetweenEvaluations = settings_.whole("eval_every", stepsOver(plan.rowsBetweenEvaluations));
-    schedule_.target = {settings_.number("target", plan.target.front())};
-    if (plan.target.size() > 1) schedule_.target.push_back(settings_.number("mask_target", plan.target.back()));
-    evaluation_ = workload_->open(Split::Evaluation);
-  } else {
-    schedule_.warmupSteps = spec.warmupSteps.value_or(device_.isGpu() ? 10 : 2);
-    schedule_.timedSteps = spec.steps.value_or(device_.isGpu() ? 100 : 10);
-  }
+  schedule_ = scheduleOf(plan, settings_, globalBatch, device_.isGpu());
+  if (spec.timesToTrain()) evaluation_ = workload_->open(Split::Evaluation);
   return {optimizer,
           settings_.number("weight_decay", plan.weightDecay),
           plan.longestGradient,

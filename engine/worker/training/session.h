@@ -2,6 +2,7 @@
 
 #include "core/run/mllog_writer.h"
 #include "engine/worker/training/checkpoints.h"
+#include "engine/worker/training/schedule.h"
 #include "engine/worker/training/trainer.h"
 
 namespace pitwall {
@@ -23,21 +24,7 @@ class TrainingSession {
   /// Writes the last checkpoint and the weights, and tells of skipped samples.
   void finish();
 
-  struct Schedule {
-    std::int64_t warmupSteps = 0;  ///< Of a throughput run, as are `timedSteps`.
-    std::int64_t timedSteps = 0;
-    std::int64_t rampSteps = 0;
-    std::int64_t maxSteps = 0;
-    std::int64_t stepsBetweenEvaluations = 0;
-    double peakRate = 0;
-    double decayPower = 1;
-    Quality target;
-
-    /// For the step after so many.
-    double rateAfter(std::int64_t steps) const;
-  };
-
-  const Schedule& schedule() const { return schedule_; }
+  const TrainingSchedule& schedule() const { return schedule_; }
   const Progress& progress() const { return progress_; }
   double epochs() const { return static_cast<double>(progress_.rows) / static_cast<double>(training_->rows()); }
   /// By all ranks, which must all ask. Missing for synthetic data.
@@ -75,7 +62,7 @@ class TrainingSession {
   std::unique_ptr<Workload> workload_;
   std::unique_ptr<Dataset> training_;
   std::unique_ptr<Dataset> evaluation_;
-  Schedule schedule_;
+  TrainingSchedule schedule_;
   Progress progress_;
   std::optional<Optimizer> optimizer_;
   std::optional<Trainer> trainer_;

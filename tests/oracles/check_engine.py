@@ -1,12 +1,18 @@
 """Holds the worker in PITWALL_WORKER against torchvision, Hugging Face's BERT, and itself. See docs/engine.md."""
 
 import os
-import sys
-import tempfile
 from pathlib import Path
 
 import reference
 import torch
+from checking import (
+    Unavailable,
+    randomize_norms,
+    require_same_training,
+    require_two_ranks,
+    run_checks,
+    without_key_biases,
+)
 
 from engine import (
     DEVICE,
@@ -23,10 +29,6 @@ from engine import (
 
 BERT = {"workload": "bert", "preset": "tiny", "dropout": 0, "learning_rate": 0.002}
 RESNET = {"workload": "resnet50", "preset": "tiny", "freeze_batch_norm": True}
-
-
-class Unavailable(Exception):
-    pass
 
 
 def compare_step(dump, model, outputs, loss):
@@ -112,11 +114,6 @@ def check_optimizers():
         require_close(f"changes under {name}", without_key_biases(ours), without_key_biases(theirs), 2e-3)
 
 
-def without_key_biases(weights):
-    """Their gradient is zero but for rounding, which LAMB scales up."""
-    return {name: value for name, value in weights.items() if not name.endswith("key.bias")}
-
-
 def unpacked(batch):
     rows = []
     for row, member in (batch["next_labels"] >= 0).nonzero().tolist():
@@ -146,24 +143,12 @@ def check_packing():
     require_close("gradients", part(dump, "gradient."), {name: value.grad for name, value in model.named_parameters()})
 
 
-def require_same_training(what, spec, ours, theirs, tolerance=2e-3):
-    """By how far the weights moved, which is a small part of them."""
-    start = trained_weights(spec | {"steps": 1, "learning_rate": 0})
-    moved = [without_key_biases({name: weights[name] - start[name] for name in start}) for weights in (ours, theirs)]
-    require_close(what, *moved, tolerance)
-
-
 def check_accumulation():
     for spec in (BERT | {"packing": True}, RESNET):
         whole = spec | {"batch": 8, "steps": 3}
         require_same_training(
             spec["workload"], spec, trained_weights(whole | {"accumulate": 4}), trained_weights(whole)
         )
-
-
-def require_two_ranks():
-    if torch.cuda.device_count() == 1:
-        raise Unavailable("needs a second GPU")
 
 
 def check_ranks():
@@ -216,14 +201,6 @@ def check_graphs():
         require_same_training(
             spec["workload"], spec, trained_weights(steps | {"cuda_graphs": True}), trained_weights(steps), 0.02
         )
-
-
-def randomize_norms(model):
-    """Fresh ones would hide a fault in folding them."""
-    for name, value in model.state_dict().items():
-        if value.dim() == 1 and value.is_floating_point():
-            value.uniform_(0.4, 0.9) if name.endswith(("weight", "var")) else value.normal_(0, 0.1)
-    return model.eval()
 
 
 def check_inference():
@@ -319,26 +296,6 @@ def check_crops():
         return torch.cat([sides.mean(0), sides.std(0), centres.mean(0), centres.std(0), flipped / 2])
 
     assert (shape_of(ours) - shape_of(theirs)).abs().max() < 0.04, (shape_of(ours), shape_of(theirs))
-
-
-def run_checks(module):
-    checks = {name[6:]: check for name, check in module.items() if name.startswith("check_")}
-    os.environ["PITWALL_WORKER"] = str(Path(os.environ["PITWALL_WORKER"]).resolve())
-    torch.backends.cudnn.allow_tf32 = False
-    failed = []
-    for name in sys.argv[1:] or [name for name in checks if name != "published"]:
-        print(name, flush=True)
-        torch.manual_seed(0)
-        with tempfile.TemporaryDirectory() as scratch:
-            os.chdir(scratch)
-            try:
-                checks[name]()
-            except (Unavailable, ModuleNotFoundError) as reason:
-                print(f"  NOT RUN: {reason}")
-            except AssertionError as error:
-                print(f"  FAILED: {error}")
-                failed.append(name)
-    sys.exit("failed: " + ", ".join(failed) if failed else 0)
 
 
 if __name__ == "__main__":

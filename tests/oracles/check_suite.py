@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy
 import suite_data
 import torch
-from check_engine import Unavailable, randomize_norms, require_same_training, require_two_ranks, run_checks
+from checking import Unavailable, randomize_norms, require_same_training, require_two_ranks, run_checks
 from suite_models import new_model
 
 from engine import DEVICE, dump_steps, logged, part, read_tensors, require_close, trained_weights, worker, write_tensors

@@ -39,7 +39,8 @@ endif()
 find_package(JPEG REQUIRED)
 find_package(Threads REQUIRED)
 set(worker_sources
-  bandwidth_run.cpp collectives.cpp device.cpp diagnostics.cpp memory.cpp placement.cpp settings.cpp
+  bandwidth/bandwidth_run.cpp diagnostics.cpp
+  runtime/collectives.cpp runtime/device.cpp runtime/memory.cpp runtime/placement.cpp runtime/settings.cpp
   training/batch_search.cpp training/checkpoints.cpp training/optimizer.cpp training/runs.cpp training/schedule.cpp
   training/session.cpp training/trainer.cpp training/weights.cpp
   inference/inference_run.cpp inference/load_test.cpp inference/model_server.cpp inference/replica.cpp

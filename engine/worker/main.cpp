@@ -10,11 +10,11 @@
 
 #include "core/model/text.h"
 #include "core/run/run_status.h"
-#include "engine/worker/bandwidth_run.h"
-#include "engine/worker/collectives.h"
+#include "engine/worker/bandwidth/bandwidth_run.h"
 #include "engine/worker/diagnostics.h"
 #include "engine/worker/inference/inference_run.h"
-#include "engine/worker/memory.h"
+#include "engine/worker/runtime/collectives.h"
+#include "engine/worker/runtime/memory.h"
 #include "engine/worker/training/runs.h"
 
 namespace {

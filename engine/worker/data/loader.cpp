@@ -8,7 +8,7 @@
 #include "core/model/diagnostic.h"
 #include "core/model/text.h"
 #include "core/posix/files.h"
-#include "engine/worker/device.h"
+#include "engine/worker/runtime/device.h"
 
 namespace pitwall {
 namespace {

@@ -11,7 +11,7 @@
 #include "core/run/log_keys.h"
 #include "core/run/run_log.h"
 #include "engine/worker/inference/load_test.h"
-#include "engine/worker/memory.h"
+#include "engine/worker/runtime/memory.h"
 #include "engine/worker/workloads/evaluation.h"
 
 namespace pitwall {

@@ -5,7 +5,7 @@
 
 #include <numeric>
 
-#include "engine/worker/memory.h"
+#include "engine/worker/runtime/memory.h"
 
 namespace pitwall {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/worker/collectives.h"
 #include "engine/worker/data/dataset.h"
+#include "engine/worker/runtime/collectives.h"
 
 namespace pitwall {
 

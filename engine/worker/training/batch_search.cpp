@@ -1,7 +1,7 @@
 #include "engine/worker/training/batch_search.h"
 
 #include "core/model/diagnostic.h"
-#include "engine/worker/memory.h"
+#include "engine/worker/runtime/memory.h"
 #include "engine/worker/training/trainer.h"
 #include "engine/worker/training/weights.h"
 

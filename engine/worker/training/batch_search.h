@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/worker/device.h"
-#include "engine/worker/settings.h"
+#include "engine/worker/runtime/device.h"
+#include "engine/worker/runtime/settings.h"
 
 namespace pitwall {
 

@@ -2,7 +2,7 @@
 
 #include "core/run/mllog_writer.h"
 #include "core/run/run_spec.h"
-#include "engine/worker/placement.h"
+#include "engine/worker/runtime/placement.h"
 
 namespace pitwall {
 

@@ -13,7 +13,7 @@
 #include "core/run/default_batch.h"
 #include "core/run/log_keys.h"
 #include "core/run/run_log.h"
-#include "engine/worker/memory.h"
+#include "engine/worker/runtime/memory.h"
 #include "engine/worker/training/batch_search.h"
 #include "engine/worker/training/weights.h"
 #include "engine/worker/workloads/evaluation.h"

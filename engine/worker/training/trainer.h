@@ -1,8 +1,8 @@
 #pragma once
 
-#include "engine/worker/collectives.h"
 #include "engine/worker/data/loader.h"
-#include "engine/worker/device.h"
+#include "engine/worker/runtime/collectives.h"
+#include "engine/worker/runtime/device.h"
 #include "engine/worker/training/optimizer.h"
 #include "engine/worker/workloads/workload.h"
 

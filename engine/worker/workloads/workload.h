@@ -3,10 +3,10 @@
 #include <torch/nn/module.h>
 
 #include "core/run/quality_text.h"
-#include "engine/worker/collectives.h"
 #include "engine/worker/data/loader.h"
-#include "engine/worker/device.h"
-#include "engine/worker/settings.h"
+#include "engine/worker/runtime/collectives.h"
+#include "engine/worker/runtime/device.h"
+#include "engine/worker/runtime/settings.h"
 
 namespace pitwall {
 

@@ -2,7 +2,7 @@
 
 #include "core/run/mllog_writer.h"
 #include "core/run/run_spec.h"
-#include "engine/worker/placement.h"
+#include "engine/worker/runtime/placement.h"
 
 namespace pitwall {
 /// Times a collective at each message size, as nccl-tests does. Throws Error if any value arrives wrong.

@@ -1,4 +1,4 @@
-#include "engine/worker/placement.h"
+#include "engine/worker/runtime/placement.h"
 
 #include "core/model/diagnostic.h"
 #include "core/model/text.h"

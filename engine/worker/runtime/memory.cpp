@@ -1,4 +1,4 @@
-#include "engine/worker/memory.h"
+#include "engine/worker/runtime/memory.h"
 
 #include <malloc.h>
 #include <sys/resource.h>

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/worker/placement.h"
+#include "engine/worker/runtime/placement.h"
 
 namespace c10d {
 class ProcessGroup;

@@ -1,4 +1,4 @@
-#include "engine/worker/settings.h"
+#include "engine/worker/runtime/settings.h"
 
 #include "core/model/text.h"
 #include "core/posix/files.h"

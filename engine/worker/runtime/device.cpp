@@ -1,4 +1,4 @@
-#include "engine/worker/device.h"
+#include "engine/worker/runtime/device.h"
 
 #include <ATen/Context.h>
 #include <ATen/autocast_mode.h>

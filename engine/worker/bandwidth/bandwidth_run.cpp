@@ -1,4 +1,4 @@
-#include "engine/worker/bandwidth_run.h"
+#include "engine/worker/bandwidth/bandwidth_run.h"
 
 #include <ATen/ATen.h>
 #include <torch/version.h>
@@ -9,10 +9,10 @@
 #include "core/model/text.h"
 #include "core/run/log_keys.h"
 #include "core/run/run_log.h"
-#include "engine/worker/collectives.h"
-#include "engine/worker/device.h"
-#include "engine/worker/memory.h"
-#include "engine/worker/settings.h"
+#include "engine/worker/runtime/collectives.h"
+#include "engine/worker/runtime/device.h"
+#include "engine/worker/runtime/memory.h"
+#include "engine/worker/runtime/settings.h"
 
 namespace pitwall {
 namespace {

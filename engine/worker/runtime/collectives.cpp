@@ -1,4 +1,4 @@
-#include "engine/worker/collectives.h"
+#include "engine/worker/runtime/collectives.h"
 
 #include <torch/csrc/distributed/c10d/PrefixStore.hpp>
 #include <torch/csrc/distributed/c10d/ProcessGroup.hpp>

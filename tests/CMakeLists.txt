@@ -30,18 +30,19 @@ pitwall_tests(core-tests
 
 pitwall_tests(system-tests
   SOURCES
-    app/archive_import_test.cpp app/cli_test.cpp app/import_test.cpp app/published_logs_test.cpp app/reimport_test.cpp
-    app/case_studies_test.cpp app/inference_import_test.cpp app/log_excerpt_test.cpp app/table_import_test.cpp
-    app/tool_import_test.cpp app/view_commands_test.cpp
-    db/database_test.cpp engine/run_test.cpp tools/setup_test.cpp support/main.cpp
+    app/cli/cli_test.cpp app/cli/view_commands_test.cpp app/services/archive_import_test.cpp
+    app/services/case_studies_test.cpp app/services/import_test.cpp app/services/inference_import_test.cpp
+    app/services/log_excerpt_test.cpp app/services/published_logs_test.cpp app/services/reimport_test.cpp
+    app/services/table_import_test.cpp app/services/tool_import_test.cpp db/database_test.cpp engine/agent/run_test.cpp
+    support/main.cpp tools/setup_test.cpp
   LIBRARIES LibArchive::LibArchive SQLite3::SQLite3)
 
 find_package(libssh REQUIRED)
 pitwall_tests(remote-tests
   SOURCES
-    app/recipe_test.cpp engine/lab_runs_test.cpp engine/node_check_test.cpp engine/remote_run_test.cpp
-    engine/slurm_test.cpp engine/ssh_login_test.cpp engine/suite_test.cpp engine/training_test.cpp
-    support/main.cpp
+    app/runs/lab_runs_test.cpp app/runs/node_check_test.cpp app/runs/recipe_test.cpp engine/agent/slurm_test.cpp
+    engine/launch/remote_run_test.cpp engine/launch/ssh_login_test.cpp engine/worker/suite_test.cpp
+    engine/worker/training_test.cpp support/main.cpp
   LIBRARIES pitwall_runs ssh)
 
 pitwall_tests(ui-tests

@@ -83,6 +83,7 @@ class SourceWriter {
       }
       return kept.contains(id);
     });
+    std::multiset<double> addedFigures;
     for (const FullResult& full : *update.results) {
       std::optional<StoredResult> stored = storedByKey(database_, full.result);
       // A key may be a place in a file, which other runs can come to hold.
@@ -99,31 +100,42 @@ class SourceWriter {
       }
       if (stored) earlier.erase(stored->id);
       if (stored) kept.erase(stored->id);
+      if (!stored && full.result.value) addedFigures.insert(*full.result.value);
       writeOne(source, full, stored);
     }
-    reportRemoval(earlier, fingerprints);
+    reportRemoval(earlier, fingerprints, std::move(addedFigures));
     for (const ResultId id : earlier) releaseResult(database_, id);
     for (const auto& [id, warning] : kept) tally_.diagnostics.push_back(warning);
   }
 
   /// The faulty files that give fewer results than before, or fewer valid ones.
   std::set<std::string> partlyDamagedFiles(const SourceUpdate& update) {
-    std::set<std::string> files;
-    for (const std::string& file : update.faultyFiles) {
-      int lost = 0;
-      int lostValid = 0;
-      Statement row = database_.query(
-          "SELECT count(*), count(*) FILTER (WHERE status = ?) FROM results WHERE source_key = ? "
-          "AND EXISTS (SELECT 1 FROM runs WHERE result_id = id AND file = ?)",
-          Status::Valid, update.source.key, file);
-      if (row.step()) row.read(lost, lostValid);
-      for (const FullResult& full : *update.results) {
-        if (std::ranges::count(full.result.runs, file, &Run::file) == 0) continue;
-        --lost;
-        if (full.result.status == Status::Valid) --lostValid;
-      }
-      if (lost > 0 || lostValid > 0) files.insert(file);
+    if (update.faultyFiles.empty()) return {};
+    struct Lost {
+      int results = 0;
+      int valid = 0;
+    };
+    std::map<std::string, Lost> byFile;
+    Statement row = database_.query(
+        "SELECT file, count(DISTINCT id), count(DISTINCT id) FILTER (WHERE status = ?) FROM results "
+        "JOIN runs ON result_id = id WHERE source_key = ? GROUP BY file",
+        Status::Valid, update.source.key);
+    while (row.step()) {
+      Lost& lost = byFile[row.next<std::string>()];
+      row.read(lost.results, lost.valid);
     }
+    for (const FullResult& full : *update.results) {
+      std::set<std::string_view> counted;
+      for (const Run& run : full.result.runs) {
+        if (!counted.insert(run.file).second) continue;
+        Lost& lost = byFile[run.file];
+        --lost.results;
+        if (full.result.status == Status::Valid) --lost.valid;
+      }
+    }
+    std::set<std::string> files = update.faultyFiles;
+    std::erase_if(files,
+                  [&byFile](const std::string& file) { return byFile[file].results <= 0 && byFile[file].valid <= 0; });
     return files;
   }
 
@@ -134,8 +146,10 @@ class SourceWriter {
     return !own.empty() && !fingerprints.contains(own);
   }
 
-  /// With the first few figures, since nothing else may hold them any more.
-  void reportRemoval(const std::set<ResultId>& ids, const std::set<std::string>& fingerprints) {
+  /// With the first few figures, since nothing else may hold them any more. A result whose runs or figure have come
+  /// back under another key is no loss.
+  void reportRemoval(const std::set<ResultId>& ids, const std::set<std::string>& fingerprints,
+                     std::multiset<double> addedFigures) {
     constexpr std::size_t mostNamed = 5;
     std::map<std::string, std::vector<std::string>> byPath;
     for (const ResultId id : ids) {
@@ -147,7 +161,7 @@ class SourceWriter {
       std::optional<double> value;
       std::string unit;
       row.read(path, fingerprint, value, unit);
-      if (fingerprints.contains(fingerprint)) continue;
+      if (fingerprints.contains(fingerprint) || (value && addedFigures.extract(*value))) continue;
       byPath[path].push_back("id " + std::to_string(id) + (value ? " (" + exactText(*value) + " " + unit + ")" : ""));
     }
     for (auto& [path, names] : byPath) {

@@ -5,8 +5,10 @@
 #include <algorithm>
 
 #include "app/services/library.h"
+#include "core/model/spelling.h"
 #include "core/model/text.h"
 #include "db/launch_store.h"
+#include "engine/launch/engines.h"
 
 namespace pitwall {
 namespace {
@@ -22,12 +24,16 @@ void requireIdle(Database& database, const std::string& name) {
 
 std::vector<NodeProfile> profilesNamed(Database& database, const std::vector<std::string>& names) {
   const std::vector<StoredNode> stored = loadNodes(database);
+  std::vector<std::string> known{std::string(localNode)};
+  for (const StoredNode& node : stored) known.push_back(node.profile.name);
   std::vector<NodeProfile> profiles;
   for (const std::string& name : names) {
     const auto found = std::ranges::find(stored, name, [](const StoredNode& node) { return node.profile.name; });
     if (found == stored.end() && name != localNode)
-      throw Error("There is no node \"" + printable(name) + "\".",
-                  "Add it with `pitwall node add " + shellWord(printable(name)) + "`, or on the Nodes page.");
+      throw Error(
+          "There is no node \"" + printable(name) + "\".",
+          withSuggestion(name, known,
+                         "Add it with `pitwall node add " + shellWord(printable(name)) + "`, or on the Nodes page."));
     profiles.push_back(found == stored.end() ? NodeProfile{name} : found->profile);
   }
   return profiles;
@@ -56,10 +62,12 @@ void addNode(Database& database, NodeProfile profile, bool mayReplace) {
   if (profile.host.empty()) profile.host = profile.name;
   if (profile.host.starts_with('-') || contains(profile.host, " "))
     throw Error("\"" + printable(profile.host) + "\" is no host.", "Give the name that you type after ssh.");
-  if (!profile.engine.empty() && profile.engine != "cpu" && profile.engine != "cuda" &&
+  if (!profile.engine.empty() && std::ranges::count(engineNames(), profile.engine) == 0 &&
       !profile.engine.starts_with('/'))
-    throw Error("\"" + printable(profile.engine) + "\" is no engine.",
-                "Give cpu, cuda, or the absolute path of pitwall-worker on the node.");
+    throw Error(
+        "\"" + printable(profile.engine) + "\" is no engine.",
+        withSuggestion(profile.engine, engineNames(),
+                       "Give " + join(engineNames(), ", ") + ", or the absolute path of pitwall-worker on the node."));
   if (!profile.engine.empty() && !profile.buildWith.empty())
     throw Error("The node has both an engine and a Python to build one with.", "Give one of them.");
   for (std::string* file : {&profile.identity, &profile.knownHosts}) {

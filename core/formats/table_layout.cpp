@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/model/spelling.h"
 #include "core/model/text.h"
 
 namespace pitwall {
@@ -81,7 +82,7 @@ void TableLayout::readHeader() {
   for (const auto& [given, role] : options_.roles) {
     if (std::ranges::count(table_.headings, lowercase(given), lowercase) == 0)
       throw Error("The table has no column \"" + printable(given) + "\".",
-                  "It has: " + join(table_.headings, ", ") + ".");
+                  withSuggestion(given, table_.headings, "It has: " + join(table_.headings, ", ") + "."));
   }
 }
 

@@ -7,10 +7,11 @@
 #include "core/model/diagnostic.h"
 #include "core/model/text.h"
 #include "core/posix/files.h"
+#include "core/run/default_batch.h"
 #include "core/run/log_keys.h"
 #include "core/run/run_log.h"
 #include "engine/worker/inference/load_test.h"
-#include "engine/worker/memory.h"
+#include "engine/worker/runtime/memory.h"
 #include "engine/worker/workloads/evaluation.h"
 
 namespace pitwall {
@@ -82,9 +83,10 @@ class InferenceRun {
     isGpu_ = replica.device().isGpu();
     deviceName_ = replica.device().name();
     for (const auto& [name, value] : replica.settings().effective().items()) settings_.note(name, value);
-    batch_ = settings_.spec().batch.value_or(isGpu_ ? facts_.batchOnGpu : facts_.batchOnCpu);
+    const DefaultBatch usual = defaultBatchOf(settings_.spec());
+    batch_ = settings_.spec().batch.value_or(usual.on(isGpu_));
     loaderThreads_ = static_cast<int>(settings_.whole("loader_threads", std::clamp(at::get_num_threads(), 1, 32)));
-    librarySize_ = std::min(data_->rows(), 4 * std::max(batch_, facts_.batchOnGpu));
+    librarySize_ = std::min(data_->rows(), 4 * std::max(batch_, usual.onGpu));
     Loader loader(*data_, {Split::Evaluation, librarySize_}, at::kCPU, loaderThreads_);
     library_ = loader.next();
     // An unreadable sample leaves an empty row, which some models would answer in no time.
@@ -104,8 +106,7 @@ class InferenceRun {
             .queries = steps.value_or(0),
             .rate = rate,
             .boundMs = boundMs_,
-            .seed = static_cast<std::uint64_t>(
-                settings_.whole("seed", 1) + asCount(parseNumber(environmentVariable("PITWALL_REPEAT"))).value_or(0))};
+            .seed = settings_.seedOfRepeat()};
   }
 
   LoadOutcome measure(const LoadTest& test, const std::string& what) {
@@ -248,7 +249,7 @@ class InferenceRun {
                  "No weights were given, so the accuracy is that of random ones.");
     log_.event(logkeys::progress, "It has " + describeQuality(facts_, quality) + ".");
     // MLPerf Inference states a word error rate as an accuracy too.
-    return facts_.lowerIsBetter ? 1 - quality.front() : quality.front();
+    return facts_.lowerIsBetter() ? 1 - quality.front() : quality.front();
   }
 
   Settings settings_;

@@ -92,7 +92,7 @@ void measureTimeToTrain(TrainingSession& session, const MllogWriter& log) {
   log.start("run_start");
   session.waitForAllRanks();
   session.prepare();
-  const TrainingSession::Schedule& schedule = session.schedule();
+  const TrainingSchedule& schedule = session.schedule();
   StepLog steps(log, logkeys::step, 1 + schedule.maxSteps / mostLoggedSteps);
   const auto position = [&]() -> nlohmann::json {
     return {
@@ -100,7 +100,7 @@ void measureTimeToTrain(TrainingSession& session, const MllogWriter& log) {
   };
   const Workload::Facts& facts = session.workload().facts();
   const auto isAsGood = [&facts](double one, double other) {
-    return facts.lowerIsBetter ? one <= other : one >= other;
+    return facts.lowerIsBetter() ? one <= other : one >= other;
   };
   Quality best;
   bool hasReached = false;

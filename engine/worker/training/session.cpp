@@ -10,21 +10,15 @@
 #include "core/model/text.h"
 #include "core/posix/clock.h"
 #include "core/posix/files.h"
+#include "core/run/default_batch.h"
 #include "core/run/log_keys.h"
 #include "core/run/run_log.h"
-#include "engine/worker/memory.h"
+#include "engine/worker/runtime/memory.h"
 #include "engine/worker/training/batch_search.h"
 #include "engine/worker/training/weights.h"
 #include "engine/worker/workloads/evaluation.h"
 
 namespace pitwall {
-
-double TrainingSession::Schedule::rateAfter(std::int64_t steps) const {
-  if (steps < rampSteps) return peakRate * static_cast<double>(steps + 1) / static_cast<double>(rampSteps);
-  if (steps >= maxSteps) return 0;
-  return peakRate *
-         std::pow(static_cast<double>(maxSteps - steps) / static_cast<double>(maxSteps - rampSteps), decayPower);
-}
 
 TrainingSession::TrainingSession(const RunSpec& spec, const RankPlacement& place, const MllogWriter& log)
     : settings_(spec),
@@ -32,7 +26,7 @@ TrainingSession::TrainingSession(const RunSpec& spec, const RankPlacement& place
       log_(log),
       device_(spec.precision, place.localRank, settings_.isOn("cuda_graphs")),
       collectives_(place, device_.device()),
-      seed_(settings_.whole("seed", 1) + asCount(parseNumber(environmentVariable("PITWALL_REPEAT"))).value_or(0)),
+      seed_(settings_.seedOfRepeat()),
       passes_(settings_.whole("accumulate", 1)) {
   if (settings_.isOn("cuda_graphs") && place.ranks > 1)
     throw Error("CUDA graphs are for a run with one rank.", "Leave them out.");
@@ -79,7 +73,7 @@ std::int64_t TrainingSession::searchForBatch() {
 
 void TrainingSession::settleBatch(std::int64_t found) {
   const RunSpec& spec = settings_.spec();
-  const std::int64_t usual = device_.isGpu() ? workload_->facts().batchOnGpu : workload_->facts().batchOnCpu;
+  const std::int64_t usual = defaultBatchOf(spec).on(device_.isGpu());
   batch_ = spec.globalBatch ? *spec.globalBatch / place_.ranks
                             : spec.batch.value_or(found > 0 ? found : (usual + passes_ - 1) / passes_ * passes_);
   if (spec.globalBatch.value_or(0) % place_.ranks != 0 || batch_ % passes_ != 0)
@@ -95,25 +89,11 @@ OptimizerSettings TrainingSession::settleSchedule() {
   const RunSpec& spec = settings_.spec();
   const std::string optimizer = settings_.choice("optimizer", workload_->facts().optimizer);
   const auto globalBatch = static_cast<double>(batch_ * place_.ranks);
-  const auto stepsOver = [globalBatch](double rows) {
-    return static_cast<std::int64_t>(std::ceil(rows / globalBatch));
-  };
   // A throughput run has no time to ramp up to the rate of a large batch.
   const TrainingPlan plan = workload_->plan(optimizer, spec.timesToTrain() ? globalBatch : std::min(globalBatch, 64.0),
                                             static_cast<double>(training_->rows()));
-  schedule_ = {.rampSteps = settings_.whole("ramp_steps", spec.timesToTrain() ? stepsOver(plan.rampRows) : 0),
-               .maxSteps = settings_.whole("max_steps", spec.timesToTrain() ? stepsOver(plan.mostRows) : 1'000'000'000),
-               .peakRate = settings_.number("learning_rate", plan.learningRate),
-               .decayPower = plan.decayPower};
-  if (spec.timesToTrain()) {
-    schedule_.stepsBetweenEvaluations = settings_.whole("eval_every", stepsOver(plan.rowsBetweenEvaluations));
-    schedule_.target = {settings_.number("target", plan.target.front())};
-    if (plan.target.size() > 1) schedule_.target.push_back(settings_.number("mask_target", plan.target.back()));
-    evaluation_ = workload_->open(Split::Evaluation);
-  } else {
-    schedule_.warmupSteps = spec.warmupSteps.value_or(device_.isGpu() ? 10 : 2);
-    schedule_.timedSteps = spec.steps.value_or(device_.isGpu() ? 100 : 10);
-  }
+  schedule_ = scheduleOf(plan, settings_, globalBatch, device_.isGpu());
+  if (spec.timesToTrain()) evaluation_ = workload_->open(Split::Evaluation);
   return {optimizer,
           settings_.number("weight_decay", plan.weightDecay),
           plan.longestGradient,
@@ -210,7 +190,7 @@ void TrainingSession::train(std::int64_t steps, const std::function<void(const S
     if (!saves) continue;
     averageBuffers();
     saveCheckpoint();
-    waitForAllRanks();  // Or the next step would be charged with the slowest rank's copy.
+    tellOfMissedCheckpoint();  // Its wait also keeps the slowest rank's copy out of the next step's time.
   }
   settleAllBut(0);
 }
@@ -246,6 +226,7 @@ void TrainingSession::requireAgreement() {
 
 /// Each rank's batch norm has seen its own share of the data.
 void TrainingSession::averageBuffers() {
+  if (std::exchange(lastAveraged_, progress_.steps) == progress_.steps) return;
   for (const at::Tensor& buffer : workload_->model().buffers()) {
     if (place_.ranks > 1 && buffer.is_floating_point()) buffer.copy_(collectives_.sum(buffer) / place_.ranks);
   }
@@ -258,6 +239,13 @@ void TrainingSession::saveCheckpoint() {
   NamedTensors tensors = weightsOf(workload_->model());
   if (isFull) tensors.insert(optimizer_->state().begin(), optimizer_->state().end());
   checkpoints_->save(tensors, workload_->ownWeights(), progress_, isFull);
+}
+
+/// Waits for all ranks. The run goes on, since its measurement needs no checkpoint.
+void TrainingSession::tellOfMissedCheckpoint() {
+  const std::string& why = checkpoints_->earlierFailure();
+  if (collectives_.least(why.empty() ? 1 : 0) == 0 && !std::exchange(hasMissedCheckpoint_, true))
+    notify("checkpoint", join({"A checkpoint on the way was not saved.", why}, " "));
 }
 
 void TrainingSession::finish() {
@@ -273,6 +261,7 @@ void TrainingSession::finish() {
     unsaved = error.what();
     writeAll(STDERR_FILENO, "warning: " + unsaved + "\n");
   }
+  if (checkpoints_) tellOfMissedCheckpoint();
   if (collectives_.least(unsaved.empty() ? 1 : 0) == 0)
     notify("unsaved", join({"The last weights or checkpoint were not saved.", unsaved}, " "));
   const std::map<std::int64_t, std::string> skipped = loader_->skipped();

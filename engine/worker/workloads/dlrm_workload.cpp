@@ -26,7 +26,7 @@ class DlrmWorkload : public Workload {
         shape_(dlrmShapeOf(settings)),
         model_(shape_, denseFeatures),
         tables_(shape_.tableRows, shape_.bottom.back(), ranks, seed) {
-    facts_ = {"dlrm", "samples", "sgd", isTiny_ ? 128 : 2048, isTiny_ ? 128 : 8192};
+    facts_ = {"dlrm", "samples", "sgd"};
     facts_.metrics = {"AUC"};
     facts_.latencyBoundMs = 30;
     folder_ = dataFolder(settings);
@@ -58,7 +58,7 @@ class DlrmWorkload : public Workload {
         .unsqueeze(0);
   }
 
-  void stepOwnWeights(const at::Tensor& size) override { tables_.step(size); }
+  void stepOwnWeights(const std::function<at::Tensor()>& size) override { tables_.step(size()); }
 
   NamedTensors predict(const Batch& batch) override { return {{"clicks", forward(batch).at("clicks").sigmoid()}}; }
 

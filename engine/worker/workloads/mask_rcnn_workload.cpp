@@ -13,7 +13,7 @@ class MaskRcnnWorkload : public DetectorWorkload {
         isTiny_(spec_.preset == "tiny"),
         proposals_(isTiny_ ? 128 : 2000),
         sampled_(isTiny_ ? 32 : 512) {
-    facts_ = {"maskrcnn", "images", "sgd", isTiny_ ? 2 : 1, 4};
+    facts_ = {"maskrcnn", "images", "sgd"};
     facts_.metrics = {"box AP", "mask AP"};
     facts_.latencyBoundMs = 1000;
     facts_.hasFixedShapes = false;
@@ -65,8 +65,8 @@ class MaskRcnnWorkload : public DetectorWorkload {
 
  private:
   /// With zeros beyond each photo.
-  static at::Tensor photosOf(const Batch& batch) {
-    const at::Tensor photos = normalizedPhotos(batch.at("images"));
+  at::Tensor photosOf(const Batch& batch) {
+    const at::Tensor photos = normalizedPhotos(batch);
     const auto isWithin = [&](int axis) {
       return at::arange(photos.size(2 + axis), photos.options()) < batch.at("sizes").narrow(1, axis, 1);
     };

@@ -9,7 +9,7 @@ class SsdWorkload : public DetectorWorkload {
   explicit SsdWorkload(Settings& settings)
       : spec_(settings.spec()), model_(SsdShape::ofPreset(spec_.preset), cocoClasses) {
     const bool isTiny = spec_.preset == "tiny";
-    facts_ = {"ssd", "images", "sgd", isTiny ? 8 : 4, 32};
+    facts_ = {"ssd", "images", "sgd"};
     facts_.metrics = {"mAP"};
     facts_.leastBytesOfRow = isTiny ? 0 : 8e7;
     const std::int64_t size = SsdShape::ofPreset(spec_.preset).imageSize;
@@ -25,7 +25,7 @@ class SsdWorkload : public DetectorWorkload {
     return {rate, 5e-4, 1, 0, 2 * rows, 5 * rows, 80 * rows, {0.23}};
   }
 
-  NamedTensors forward(const Batch& batch) override { return model_(normalizedPhotos(batch.at("images"))); }
+  NamedTensors forward(const Batch& batch) override { return model_(normalizedPhotos(batch)); }
 
   at::Tensor lossSums(const NamedTensors& outputs, const Batch& batch) const override {
     return model_->losses(outputs, batch.at("boxes"), batch.at("labels")).sum(0, true);

@@ -2,10 +2,11 @@
 
 #include <torch/nn/module.h>
 
-#include "engine/worker/collectives.h"
+#include "core/run/quality_text.h"
 #include "engine/worker/data/loader.h"
-#include "engine/worker/device.h"
-#include "engine/worker/settings.h"
+#include "engine/worker/runtime/collectives.h"
+#include "engine/worker/runtime/device.h"
+#include "engine/worker/runtime/settings.h"
 
 namespace pitwall {
 
@@ -33,18 +34,16 @@ class Workload {
     std::string benchmark;
     std::string sampleUnit;
     std::string optimizer;
-    std::int64_t batchOnCpu = 0;  ///< Each of these runs within about a minute, and 16 GB.
-    std::int64_t batchOnGpu = 0;
     std::string dataset = "synthetic";
     std::vector<std::string> variant;  ///< Whatever makes the work differ from the preset's.
     std::vector<std::string> metrics{"accuracy"};
-    bool lowerIsBetter = false;
     double latencyBoundMs = 100;  ///< Of a GPU as a Server.
     double leastBytesOfRow = 0;   ///< What training keeps for the backward pass, in fp32.
     bool hasFixedShapes = true;   ///< Its step never waits for the device, so that it can be a CUDA graph.
     bool makesOwnData = false;
 
     bool isAccuracy() const { return metrics.front() == "accuracy"; }
+    bool lowerIsBetter() const { return isErrorRate(metrics.front()); }
   };
 
   virtual ~Workload() = default;
@@ -64,8 +63,9 @@ class Workload {
   virtual NamedTensors forward(const Batch& batch) = 0;
   /// For each of the batch's counts, the sum of that part of the loss.
   virtual at::Tensor lossSums(const NamedTensors& outputs, const Batch& batch) const = 0;
-  /// After a step's backward passes, moves the own weights against their gradients, by this multiple of them.
-  virtual void stepOwnWeights(const at::Tensor& /*size*/) {}
+  /// After a step's backward passes, moves the own weights against their gradients, by this multiple of them. Working
+  /// that out launches kernels, so only a workload that has such weights asks for it.
+  virtual void stepOwnWeights(const std::function<at::Tensor()>& /*size*/) {}
 
   /// What a client of the model would get back: by default each output's likeliest class.
   virtual NamedTensors predict(const Batch& batch);
@@ -82,7 +82,7 @@ class Workload {
 
  protected:
   /// The folder that the settings name, after which the facts then name the data set. Empty for synthetic data.
-  std::filesystem::path dataFolder(Settings& settings);
+  std::filesystem::path dataFolder(Settings& settings, const std::filesystem::path& otherwise = {});
   /// The setting, which joins the variant if it is not the preset's. It must be a multiple of `unit`.
   std::int64_t imageSize(Settings& settings, std::int64_t usual, std::int64_t unit);
 
@@ -110,8 +110,5 @@ double rateFor(const RunSpec& spec, double usual);
 // For logits whose last dimension is the class, and labels that may be noLabel.
 at::Tensor crossEntropySum(const at::Tensor& logits, const at::Tensor& labels, double smoothing = 0);
 at::Tensor topOneHits(const at::Tensor& logits, const at::Tensor& labels);
-
-/// A data folder's name, for a result.
-std::string datasetNameOf(const std::filesystem::path& folder);
 
 }  // namespace pitwall

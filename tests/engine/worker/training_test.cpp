@@ -129,6 +129,18 @@ TEST_F(Training, UnreadableEvaluationImagesCountAsMisses) {
       HasSubstr("its best was accuracy 0.5."));
 }
 
+TEST_F(Training, WhollyUnreadableEvaluationDataIsAnErrorAndNoQuality) {
+  REQUIRE_OR_SKIP(!oraclePython().empty(), "PITWALL_ORACLE_PYTHON");
+  writePhotos();
+  const std::string run =
+      "pitwall run resnet50 --preset tiny --data photos --goal time-to-train --target 0 --max-steps 1 "
+      "--ranks-per-node 2 --batch ";
+  // With a batch of 8 the second rank has nothing to judge, which is no fault.
+  lab.output(run + "8");
+  EXPECT_THAT(lab.failure("truncate --size=0 photos/val/*/*; " + run + "2"),
+              HasSubstr("None of the evaluation data can be read"));
+}
+
 TEST_F(Training, AFailedSaveSparesTheResultAndADivergingRunItsCheckpoint) {
   EXPECT_THAT(
       lab.output("mkdir w.safetensors.partial; pitwall run bert --preset tiny --steps 1 --save-weights w.safetensors"),
@@ -141,6 +153,13 @@ TEST_F(Training, AFailedSaveSparesTheResultAndADivergingRunItsCheckpoint) {
   EXPECT_THAT(
       lab.output("pitwall run resnet50 --preset tiny --steps 1 >&2; pitwall chart throughput -o t.svg; cat t.svg"),
       AllOf(HasSubstr("in images/s"), HasSubstr("in sequences/s")));
+}
+
+TEST_F(Training, ACheckpointThatCannotBeWrittenOnTheWayDoesNotEndTheRun) {
+  EXPECT_THAT(
+      lab.output(R"(trap '' XFSZ; ulimit -f 80
+      $worker '{"workload": "bert", "preset": "tiny", "steps": 3, "checkpoints": "saved", "checkpoint_every": 1}')"),
+      AllOf(HasSubstr("A checkpoint on the way was not saved"), HasSubstr("were not saved"), HasSubstr("\"success\"")));
 }
 
 TEST_F(Training, AStarvedDeviceIsReported) {

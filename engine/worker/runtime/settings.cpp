@@ -1,4 +1,4 @@
-#include "engine/worker/settings.h"
+#include "engine/worker/runtime/settings.h"
 
 #include "core/model/text.h"
 #include "core/posix/files.h"
@@ -35,6 +35,10 @@ std::filesystem::path Settings::path(const std::string& name) {
   if (!resolved.has_filename()) resolved = resolved.parent_path();
   effective_[name] = resolved.string();
   return resolved;
+}
+
+std::uint64_t Settings::seedOfRepeat() {
+  return whole("seed", 1) + asCount(parseNumber(environmentVariable("PITWALL_REPEAT"))).value_or(0);
 }
 
 }  // namespace pitwall

@@ -149,7 +149,10 @@ Recipe scalingStudyOf(Recipe recipe, Study study) {
     throw Error("A weak study grows the global batch.", "Give the batch of each rank instead.");
   if (study == Study::Strong && !spec.globalBatch && spec.kind() == RunKind::Training) {
     // About what one node would take alone, and such that every size shares it evenly.
-    const std::int64_t perRank = std::exchange(spec.batch, std::nullopt).value_or(defaultBatchOf(spec).onGpu);
+    // ResNet-50's studies take half of that, and must stay comparable with those that users have already run.
+    const bool takesHalf = spec.workload == "resnet50" && spec.preset != "fashion";
+    const std::int64_t perRank =
+        std::exchange(spec.batch, std::nullopt).value_or(defaultBatchOf(spec).onGpu / (takesHalf ? 2 : 1));
     spec.globalBatch = (perRank + commonMultiple - 1) / commonMultiple * commonMultiple * perNode;
   }
   return recipe;

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-/// Bounds on what an input may cost, all far above real use. docs/importing.md states them for users.
+/// Bounds on what an input may cost, all far above real use. docs/limits.md states them for users.
 namespace pitwall::limits {
 
 inline constexpr std::size_t recordBytes = 1 << 20;

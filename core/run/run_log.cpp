@@ -1,5 +1,7 @@
 #include "core/run/run_log.h"
 
+#include <array>
+#include <charconv>
 #include <cmath>
 
 #include "core/model/text.h"
@@ -38,7 +40,9 @@ void logSubject(const MllogWriter& log, const RunSubject& subject) {
 std::string roughText(double number) {
   if (!(number > 0) || number >= 100) return countOf(std::llround(std::max(number, 0.0)), "");
   const double scale = std::pow(10, 2 - std::floor(std::log10(number)));
-  return exactText(std::round(number * scale) / scale);
+  std::array<char, 400> text{};  // Room for the smallest double without an exponent.
+  return {text.data(),
+          std::to_chars(text.begin(), text.end(), std::round(number * scale) / scale, std::chars_format::fixed).ptr};
 }
 
 }  // namespace pitwall

@@ -2,7 +2,7 @@
 
 namespace pitwall {
 
-/// Answers requests on standard input until it ends. docs/architecture.md lists them.
+/// Answers requests on standard input until it ends.
 void serveRequests();
 
 }  // namespace pitwall

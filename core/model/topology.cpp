@@ -14,6 +14,11 @@ bool isNvLinkCode(std::string_view code) {
   return code.starts_with("NV") && code.size() <= 5 && asCount(parseNumber(code.substr(2)));
 }
 
+/// Such as GPU3 or mlx5_0. Anything else is damage, and might not be read back from text().
+bool isDeviceName(const std::string& name) {
+  return std::ranges::all_of(name, [](char letter) { return letter > ' ' && letter <= '~'; });
+}
+
 bool isLinkCode(const std::string& code) {
   constexpr std::array others{"X", "PIX", "PXB", "PHB", "NODE", "SYS", "SOC", "C2C"};
   return isNvLinkCode(code) || std::ranges::count(others, code) > 0;
@@ -42,7 +47,8 @@ std::optional<Topology> Topology::parse(std::string_view text) {
     if (width == 0 && (codes.empty() || cells.front() != "GPU0")) continue;
     if (width == 0) width = codes.size();
     if (codes.size() != width || width > mostDevices || codes[topology.devices.size()] != "X") return std::nullopt;
-    topology.devices.push_back(printable(cells.front()));
+    if (!isDeviceName(cells.front())) return std::nullopt;
+    topology.devices.push_back(cells.front());
     topology.links.push_back(codes);
     if (topology.devices.size() == width) return topology;
   }

@@ -3,8 +3,9 @@
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the sanitizers fix these names.
 extern "C" {
 
+// A test sends a rank SIGSEGV, to see how the crash is told.
 const char* __asan_default_options() {
-  return "log_path=" PITWALL_SANITIZER_REPORTS "/asan:allocator_may_return_null=1:quarantine_size_mb=64";
+  return "log_path=" PITWALL_SANITIZER_REPORTS "/asan:handle_segv=0:allocator_may_return_null=1:quarantine_size_mb=64";
 }
 
 const char* __ubsan_default_options() { return "log_path=" PITWALL_SANITIZER_REPORTS "/ubsan:print_stacktrace=1"; }
@@ -16,7 +17,7 @@ const char* __lsan_default_suppressions() { return "leak:libfontconfig\n"; }
 
 // The libraries are not instrumented, so their own locks and atomics cannot be seen.
 const char* __tsan_default_options() {
-  return "log_path=" PITWALL_SANITIZER_REPORTS "/tsan:ignore_noninstrumented_modules=1:die_after_fork=0";
+  return "log_path=" PITWALL_SANITIZER_REPORTS "/tsan:handle_segv=0:ignore_noninstrumented_modules=1:die_after_fork=0";
 }
 }
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)

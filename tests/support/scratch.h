@@ -51,6 +51,13 @@ std::string oraclePython();
 
 }  // namespace pitwall::test
 
+/// A sanitizer maps terabytes of shadow memory, so its programs cannot start under `ulimit -v` or `-d`.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define SKIP_IF_SANITIZED() GTEST_SKIP() << "needs a build without a sanitizer"
+#else
+#define SKIP_IF_SANITIZED() static_cast<void>(0)
+#endif
+
 /// Skips the test, naming what it lacks. In CI, where everything is installed, that is a failure.
 #define REQUIRE_OR_SKIP(condition, what)                            \
   if (!(condition)) {                                               \

@@ -262,6 +262,11 @@ TEST(Topology, IsReadAsAWebPageSpacesIt) {
   EXPECT_EQ(Topology::parse("\u00A0GPU0 GPU1\nGPU0\u00A0 X\u00A0NV4\nGPU1\u2003NV4\u00A0X\n").value().nvLinkPairs(), 1);
 }
 
+TEST(Topology, ADamagedNameIsNoDevice) {
+  for (const std::string damage : {std::string(2, '\0'), std::string("\v"), std::string("\xC2\x85")})
+    EXPECT_FALSE(Topology::parse("GPU0 X NV2\nGP" + damage + "U1 NV2 X\n"));
+}
+
 constexpr const char* bridgedPair =
     "\t\x1B[4mGPU0\tGPU1\tNIC0\tCPU Affinity\x1B[0m\r\nGPU0\t X \tNV4\tSYS\t0-7\r\nGPU1\tNV4\t X \tPIX\t0-7\r\n"
     "NIC0\tSYS\tPIX\t X \r\n\r\nLegend:\r\n  X    = Self\r\n";

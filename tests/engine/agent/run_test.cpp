@@ -119,17 +119,23 @@ TEST_F(EngineRun, AKilledSupervisorMakesTheRunLostAndTakesTheWorkerAlong) {
 
 TEST_F(EngineRun, AFailureNamesItsCause) {
   scratch.write("crash", "#!/bin/bash\nkill -SEGV $$\n");
-  const TextMap causes{
-      {"CUDA_VISIBLE_DEVICES= pitwall run resnet50 --precision tf32", "tf32 needs an NVIDIA GPU"},
-      {"ulimit -v 16000000; CUDA_VISIBLE_DEVICES= pitwall run resnet50 --batch 65536", "Memory ran out"},
-      {"PITWALL_WORKER=absent pitwall run resnet50", "absent cannot be started"},
-      {"chmod +x crash; PITWALL_WORKER=crash pitwall run resnet50", "crashed: Segmentation fault"},
-      {"PITWALL_WORKER=/bin/true pitwall run resnet50", "ended without a result"}};
+  const TextMap causes{{"CUDA_VISIBLE_DEVICES= pitwall run resnet50 --precision tf32", "tf32 needs an NVIDIA GPU"},
+
+                       {"PITWALL_WORKER=absent pitwall run resnet50", "absent cannot be started"},
+                       {"chmod +x crash; PITWALL_WORKER=crash pitwall run resnet50", "crashed: Segmentation fault"},
+                       {"PITWALL_WORKER=/bin/true pitwall run resnet50", "ended without a result"}};
   for (const auto& [script, cause] : causes) {
     const ProcessOutcome outcome = shell(script);
     EXPECT_EQ(outcome.exitCode, 1) << script;
     EXPECT_THAT(outcome.errors, AllOf(HasSubstr(": failed. "), HasSubstr(cause)));
   }
+}
+
+TEST_F(EngineRun, RunningOutOfMemoryIsNamed) {
+  SKIP_IF_SANITIZED();
+  const ProcessOutcome outcome = shell("ulimit -v 16000000; CUDA_VISIBLE_DEVICES= pitwall run resnet50 --batch 65536");
+  EXPECT_EQ(outcome.exitCode, 1);
+  EXPECT_THAT(outcome.errors, AllOf(HasSubstr(": failed. "), HasSubstr("Memory ran out")));
 }
 
 TEST_F(EngineRun, AnInstalledGpuThatTheRunDidNotUseIsNotCredited) {

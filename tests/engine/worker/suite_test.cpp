@@ -52,6 +52,7 @@ TEST(SuiteRun, EachWorkloadResumesFromItsOwnCheckpoint) {
 }
 
 TEST(SuiteRun, WhatCannotFitSaysSoBeforeItStarts) {
+  SKIP_IF_SANITIZED();
   const Lab lab;
   EXPECT_THAT(lab.failure("ulimit -d 8000000; CUDA_VISIBLE_DEVICES= pitwall run dlrm"),
               AllOf(HasSubstr("tables need 96.1 GB"), HasSubstr("--table-rows")));

@@ -184,6 +184,7 @@ TEST_F(Training, AKillInMidWriteSparesTheLastGoodCheckpoint) {
 }
 
 TEST_F(Training, TheSearchFindsABatchNearWhatFits) {
+  SKIP_IF_SANITIZED();
   const std::string run = "ulimit -d 900000; OMP_NUM_THREADS=1 pitwall run bert --preset tiny --steps 1 --warmup 1 ";
   EXPECT_THAT(lab.output(run + "--find-batch"), HasSubstr("The largest batch that fits"));
   const int found = std::stoi(lab.results().at(0).at("global_batch"));

@@ -39,7 +39,7 @@ TEST_F(Packages, TheArchiveAndTheDebDoEverythingWithNothingButGlibc) {
   EXPECT_THAT(lab.read("chart.png"), testing::StartsWith("\x89PNG"));
   const std::string loaded = "sed -n 's/.*calling init: //p' loaded.* | sort -u";
   EXPECT_THAT(lab.output(loaded), testing::AllOf(HasSubstr("my tools/lib/qt6/plugins/platforms/libqoffscreen.so"),
-                                                 HasSubstr("my tools/bin/../lib/libmkl_core")));
+                                                 testing::ContainsRegex("my tools/[^\n]*/libmkl_core")));
   EXPECT_EQ(lab.output(loaded + R"sh( | grep -v "^$lab/my tools/\|^/lib\|^/usr/lib" || true)sh"), "");
   // No file names the builder's cache.
   EXPECT_EQ(lab.output(R"sh(grep -rlF "$(dirname "$(dirname "$PITWALL_PACKAGE_TOOLS")")" 'my tools' || true)sh"), "");
@@ -53,7 +53,7 @@ TEST_F(Packages, TheArchiveAndTheDebDoEverythingWithNothingButGlibc) {
   EXPECT_THAT(lab.output(R"sh(set -e
       dpkg-deb --raw-extract pitwall_*.deb root; cd root; md5sum --check --quiet DEBIAN/md5sums
       desktop-file-validate usr/share/applications/pitwall.desktop
-      appstreamcli validate --no-net --override url-homepage-missing=info usr/share/metainfo/*.xml
+      appstreamcli validate --no-net usr/share/metainfo/*.xml
       ls usr/share/{man/man1/pitwall.1.gz,bash-completion/completions/pitwall,icons/hicolor/scalable/apps/pitwall.svg}
       usr/bin/pitwall chart scaling -o ../chart.svg; usr/bin/pitwall --version)sh"),
               HasSubstr("Pitwall " PITWALL_VERSION));

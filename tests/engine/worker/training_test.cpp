@@ -152,7 +152,7 @@ TEST_F(Training, AFailedSaveSparesTheResultAndADivergingRunItsCheckpoint) {
               HasSubstr("has no optimizer.lars_momentum"));
   EXPECT_THAT(
       lab.output("pitwall run resnet50 --preset tiny --steps 1 >&2; pitwall chart throughput -o t.svg; cat t.svg"),
-      AllOf(HasSubstr("in images/s"), HasSubstr("in sequences/s")));
+      AllOf(HasSubstr(">images/s<"), HasSubstr(">sequences/s<")));
 }
 
 TEST_F(Training, ACheckpointThatCannotBeWrittenOnTheWayDoesNotEndTheRun) {

@@ -19,5 +19,8 @@ const char* __lsan_default_suppressions() { return "leak:libfontconfig\n"; }
 const char* __tsan_default_options() {
   return "log_path=" PITWALL_SANITIZER_REPORTS "/tsan:handle_segv=0:ignore_noninstrumented_modules=1:die_after_fork=0";
 }
+
+// An event that is thrown away undelivered, with its receiver, has gone through Qt's lock too.
+const char* __tsan_default_suppressions() { return "race:~QQueuedMetaCallEvent\nrace:~QMetaCallEvent\n"; }
 }
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)

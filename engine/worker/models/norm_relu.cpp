@@ -3,6 +3,13 @@
 #include <ATen/TensorIterator.h>
 #include <torch/autograd.h>
 
+// The loader picks a clone before ThreadSanitizer has started, which would crash it.
+#ifdef __SANITIZE_THREAD__
+#define PITWALL_ALSO_FOR_AVX2
+#else
+#define PITWALL_ALSO_FOR_AVX2 [[gnu::target_clones("avx2", "default")]]
+#endif
+
 namespace pitwall {
 namespace {
 
@@ -27,7 +34,7 @@ struct PixelRows {
 };
 
 /// Of the gradient where ReLU lets it through, and of that times the centred input.
-[[gnu::target_clones("avx2", "default")]] void addSums(const PixelRows rows, float* plain, float* centred) {
+PITWALL_ALSO_FOR_AVX2 void addSums(const PixelRows rows, float* plain, float* centred) {
   for (std::int64_t at = 0; at < rows.count * rows.channels; at += rows.channels) {
 #pragma omp simd
     for (std::int64_t channel = 0; channel < rows.channels; ++channel) {
@@ -40,8 +47,7 @@ struct PixelRows {
 }
 
 /// `terms` has three rows: the gain, and what is taken off as a constant and for each unit of centred input.
-[[gnu::target_clones("avx2", "default")]] void writeGradients(const PixelRows rows, const float* terms, float* ofInput,
-                                                              float* ofShortcut) {
+PITWALL_ALSO_FOR_AVX2 void writeGradients(const PixelRows rows, const float* terms, float* ofInput, float* ofShortcut) {
   for (std::int64_t at = 0; at < rows.count * rows.channels; at += rows.channels) {
 #pragma omp simd
     for (std::int64_t channel = 0; channel < rows.channels; ++channel) {

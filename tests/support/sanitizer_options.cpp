@@ -20,7 +20,17 @@ const char* __tsan_default_options() {
   return "log_path=" PITWALL_SANITIZER_REPORTS "/tsan:handle_segv=0:ignore_noninstrumented_modules=1:die_after_fork=0";
 }
 
-// An event that is thrown away undelivered, with its receiver, has gone through Qt's lock too.
-const char* __tsan_default_suppressions() { return "race:~QQueuedMetaCallEvent\nrace:~QMetaCallEvent\n"; }
+// An event that is thrown away undelivered, with its receiver, has gone through Qt's lock too. LoadGen's logger reads
+// its flag for stopping without its lock.
+const char* __tsan_default_suppressions() {
+  return "race:~QQueuedMetaCallEvent\nrace:~QMetaCallEvent\nrace_top:mlperf::logging::Logger::IOThread\n";
+}
 }
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+
+#ifdef __SANITIZE_THREAD__
+#include <cstdlib>
+
+/// Archer is LLVM's tool that tells ThreadSanitizer of OpenMP's barriers.
+[[gnu::constructor]] static void loadArcher() { ::setenv("OMP_TOOL_LIBRARIES", PITWALL_ARCHER, 0); }
+#endif

@@ -263,7 +263,7 @@ TEST(Topology, IsReadAsAWebPageSpacesIt) {
 }
 
 TEST(Topology, ADamagedNameIsNoDevice) {
-  for (const std::string damage : {std::string(2, '\0'), std::string("\v"), std::string("\xC2\x85")})
+  for (const std::string& damage : {std::string(2, '\0'), std::string("\v"), std::string("\xC2\x85")})
     EXPECT_FALSE(Topology::parse("GPU0 X NV2\nGP" + damage + "U1 NV2 X\n"));
 }
 

@@ -1,8 +1,8 @@
 // pitwall-window: the same command line as pitwall, with Qt for the window and for chart images.
 #include <QApplication>
+#include <iostream>
 
 #include "app/cli/command_line.h"
-#include "core/model/diagnostic.h"
 #include "core/posix/files.h"
 #include "ui/charts/chart_image.h"
 #include "ui/main_window.h"
@@ -21,15 +21,28 @@ void provideFontConfiguration() {
     qputenv("FONTCONFIG_FILE", ours.c_str());
 }
 
-int openWindow(char** argv, const std::string& databasePath) {
-  using pitwall::environmentVariable;
-  // Without this, Qt aborts with advice to reinstall the application.
-  if ((environmentVariable("DISPLAY") + environmentVariable("WAYLAND_DISPLAY") + environmentVariable("QT_QPA_PLATFORM"))
-          .empty()) {
-    throw pitwall::Error("There is no display to open the window on.",
-                         "Use a desktop or `ssh -X`, or see `pitwall --help` for the commands.");
+/// Where Qt cannot reach a display it aborts, with advice to install a library or the application again. It also
+/// complains at length of a locale without UTF-8, which it has mended by then.
+void tellOfStart(QtMsgType type, const QMessageLogContext& context, const QString& message) {
+  if (type == QtFatalMsg) {
+    std::cerr << "pitwall: There is no display to open the window on, or it does not answer. Use a desktop or a new "
+                 "`ssh -X`, or see `pitwall --help` for the commands.\n";
+    std::_Exit(1);
   }
-  const QApplication application(qtArgumentCount, argv);
+  if (!message.startsWith("Detected locale") && QLatin1StringView(context.category) != "qt.qpa.plugin")
+    std::cerr << message.toStdString() << '\n';
+}
+
+void startQt(char** argv, std::optional<QApplication>& application) {
+  provideFontConfiguration();
+  const QtMessageHandler usual = qInstallMessageHandler(tellOfStart);
+  application.emplace(qtArgumentCount, argv);
+  qInstallMessageHandler(usual);
+}
+
+int openWindow(char** argv, const std::string& databasePath) {
+  std::optional<QApplication> application;
+  startQt(argv, application);
   pitwall::applyTheme();
   pitwall::MainWindow window(databasePath);
   window.show();
@@ -40,13 +53,12 @@ void startOffscreen(char** argv, std::optional<QApplication>& application) {
   qputenv("QT_QPA_PLATFORM", "offscreen");
   qunsetenv("QT_QPA_PLATFORMTHEME");
   qunsetenv("QT_SCALE_FACTOR");
-  application.emplace(qtArgumentCount, argv);
+  startQt(argv, application);
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  provideFontConfiguration();
   std::optional<QApplication> offscreen;
   const auto render = [&](const auto& spec, auto format, const auto& style) {
     if (!offscreen) startOffscreen(argv, offscreen);

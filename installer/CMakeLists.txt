@@ -7,7 +7,7 @@ install(FILES desktop/pitwall.desktop DESTINATION "${CMAKE_INSTALL_DATADIR}/appl
 install(FILES desktop/org.pitwall.Pitwall.metainfo.xml DESTINATION "${CMAKE_INSTALL_DATADIR}/metainfo")
 install(FILES ../resources/icons/pitwall.svg DESTINATION "${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps")
 install(FILES ../LICENSE ../README.md DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/pitwall")
-install(FILES ../resources/fonts/OFL.txt DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/pitwall")
+install(FILES ../resources/fonts/OFL.txt DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/pitwall/resources/fonts")
 install(DIRECTORY ../docs DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/pitwall")
 foreach(generated man bash-completion zsh fish)
   install(DIRECTORY "${CMAKE_BINARY_DIR}/share/${generated}" DESTINATION "${CMAKE_INSTALL_DATADIR}" OPTIONAL)

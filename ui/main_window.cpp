@@ -115,7 +115,8 @@ void MainWindow::createViewMenus() {
   menuBar()->addMenu(tr("&Help"))->addAction(tr("&About Pitwall"), this, [this] {
     QMessageBox::about(
         this, tr("About Pitwall"),
-        tr("Pitwall %1, free software under the GNU GPL, version 3.\n\nPublished results are by MLCommons and its "
+        tr("Pitwall %1, free software under the GNU GPL, version 3. It is built with Qt. An installed Pitwall has "
+           "its manual and third-party notices in share/doc/pitwall.\n\nPublished results are by MLCommons and its "
            "submitters; their scores are recomputed from the published logs. MLPerf® is a trademark of MLCommons "
            "Association.")
             .arg(PITWALL_VERSION));

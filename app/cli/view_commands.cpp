@@ -191,9 +191,9 @@ void addReport(CLI::App& app, Session& session) {
     std::string title;
     std::string images = "png";
   };
-  CLI::App* command =
-      addCommand(app, "report", "Write saved views into a folder, as Markdown and HTML pages",
-                 {{"Two views, in this order", "pitwall report Scaling Testbed --title 'Gaudi in v1.1' -o post"}});
+  CLI::App* command = addCommand(app, "report", "Write saved views into a folder, as Markdown and HTML pages",
+                                 {{"A post from a saved view; name more, and they follow in order",
+                                   "pitwall report Scaling --title 'Gaudi in v1.1' -o post"}});
   auto options = std::make_shared<Options>();
   command->add_option("VIEW", options->views, "The names of saved views, in order; by default all");
   command->add_option("-o,--output", options->folder, "Where the pages and their images go")

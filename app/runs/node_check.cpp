@@ -123,12 +123,15 @@ class NodeCheck {
     const std::vector<std::string> said = split(tried.output, '\n');
     if (tried.status != 0)
       return {worker + " does not start: " + (said.empty() ? "status " + std::to_string(tried.status) : said.back()) +
-                  ". Check the node's engine and prefix.",
+                  ". Check the node's prefix, and that its engine is the program pitwall-worker itself.",
               Verdict::Failed};
     description_ = machine.at("machine");
     busy_ = machine.at("busy");
     if (!setup.warning.empty()) return {setup.warning, Verdict::Warning};
-    return {said.empty() ? worker : said.back()};
+    if (said.empty()) return {worker};
+    if (said.back().ends_with("for CPUs") && !node_.facts().gpus.empty() && profile_.engine != "cpu")
+      return {said.back() + ". It cannot use the node's GPUs; a CUDA build would.", Verdict::Warning};
+    return {said.back()};
   }
 
   Finding hardware() const {

@@ -55,7 +55,7 @@ int main(int argc, char** argv) try {
   ::mallopt(M_MMAP_MAX, 0);
   ::mallopt(M_TRIM_THRESHOLD, INT_MAX);
   if (argc > 1 && std::string_view(argv[1]) == "--version") {
-    std::cout << "pitwall-worker " PITWALL_VERSION ", LibTorch " TORCH_VERSION "\n";
+    std::cout << "pitwall-worker " PITWALL_VERSION ", LibTorch " TORCH_VERSION ", for " PITWALL_DEVICES "\n";
     return 0;
   }
   const auto spec =

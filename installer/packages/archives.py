@@ -8,7 +8,7 @@ from pathlib import Path
 
 from libraries import OLDEST_GLIBC
 
-COMPRESSORS = {".gz": ("pigz -n", 6), ".xz": ("xz -T0", 6), ".zst": ("zstd -T0 --long=27", 7)}
+COMPRESSORS = {".gz": ("pigz -nm", 6), ".xz": ("xz -T0", 6), ".zst": ("zstd -T0 --long=27", 7)}
 
 CONTROL = """\
 Package: pitwall
@@ -48,6 +48,7 @@ def _lay_out_for_debian(application: Path, root: Path) -> None:
     """The programs keep their libraries to themselves, and what the desktop reads goes where it looks."""
     private, shared = root / "usr/lib/pitwall", root / "usr/share"
     shutil.copytree(application, private, symlinks=True, copy_function=os.link)
+    (private / "README.txt").unlink()
     shared.mkdir()
     for folder in list((private / "share").iterdir()):
         if folder.name != "pitwall":
@@ -55,7 +56,7 @@ def _lay_out_for_debian(application: Path, root: Path) -> None:
     (root / "usr/bin").mkdir()
     (root / "usr/bin/pitwall").symlink_to("../lib/pitwall/bin/pitwall")
     for page in shared.glob("man/*/*.1"):
-        subprocess.run(["pigz", "-9nf", page], check=True)
+        subprocess.run(["pigz", "-9nmf", page], check=True)
     shutil.copyfile(shared / "doc/pitwall/THIRD-PARTY-NOTICES.txt", shared / "doc/pitwall/copyright")
 
 

@@ -26,7 +26,7 @@ QT_PLUGINS = (
 )
 COMPILED_INTO_ENGINE = ("nlohmann_json",)
 COMPILED_INTO_APPLICATION = (*COMPILED_INTO_ENGINE, "cli11", "tomlplusplus")
-FONT_NOTICE = "Inter (a subset)\n    OFL-1.1: see OFL.txt\n    https://rsms.me/inter"
+FONT_NOTICE = "Inter (a subset)\n    OFL-1.1: see resources/fonts/OFL.txt\n    https://rsms.me/inter"
 FREETYPE_NOTICE = "This software is based in part on the work of the FreeType Team."
 FIGURES_NOTICE = "The catalogue's results and the reference convergence points are by MLCommons and its submitters."
 
@@ -61,8 +61,7 @@ def _add_engine_libraries(tree: Tree, application: Build, worker: Path) -> None:
 def _finish(tree: Tree, build: Build, documents: Path, compiled_in: tuple[str, ...], *more: str) -> None:
     environment = build.environment
     packages = [*map(environment.owner_of, tree.copies), *map(environment.named, compiled_in)]
-    apache_licence = environment.named("libabseil").download / "info/licenses/LICENSE"
-    write_notices(documents, packages, Path(build.setting("PITWALL_LOADGEN")), apache_licence, *more)
+    write_notices(documents, packages, Path(build.setting("PITWALL_LOADGEN")), *more)
     tree.check()
 
 
@@ -81,6 +80,7 @@ def make_application(root: Path, build: Build) -> None:
         # On a node, the worker has its libraries in a folder beside it.
         library_path = "$ORIGIN/lib:$ORIGIN/../lib" if name == "pitwall-worker" else "$ORIGIN/../lib"
         tree.add_program(root / "bin" / name, f"bin/{name}", library_path)
+    shutil.copyfile(SOURCE / "installer/desktop/README.txt", root / "README.txt")
     shutil.copyfile(SOURCE / "installer/desktop/qt.conf", root / "bin/qt.conf")
     shutil.copyfile(SOURCE / "installer/desktop/fonts.conf", root / "share/pitwall/fonts.conf")
     _finish(

@@ -44,7 +44,7 @@ TEST_F(Packages, TheArchiveAndTheDebDoEverythingWithNothingButGlibc) {
   // No file names the builder's cache.
   EXPECT_EQ(lab.output(R"sh(grep -rlF "$(dirname "$(dirname "$PITWALL_PACKAGE_TOOLS")")" 'my tools' || true)sh"), "");
   const std::string notices = lab.read("my tools/share/doc/pitwall/THIRD-PARTY-NOTICES.txt");
-  for (const std::string name : {"qt6-charts", "libssh", "libtorch", "mkl", "cli11"}) {
+  for (const std::string name : {"qt6-charts", "libssh", "libtorch", "mkl", "cli11", "libfreetype6"}) {
     EXPECT_THAT(notices, HasSubstr("\n" + name + " "));
     EXPECT_NE(lab.output("find 'my tools/share/doc/pitwall/licences/" + name + "' -type f"), "");
   }

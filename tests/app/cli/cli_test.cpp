@@ -86,6 +86,16 @@ TEST_F(CommandLine, TheDatabaseIsChosenByFlagThenVariableThenXdg) {
             "./after.db ./before.db ./data/pitwall/pitwall.db ./test.db\n");
 }
 
+TEST_F(CommandLine, AMissingOrDeadDisplayIsNamedAndAPlainLocaleIsNot) {
+  for (const std::string display : {"", "DISPLAY=$PWD/gone "}) {
+    const ProcessOutcome outcome = scratch.shell("unset XDG_SESSION_TYPE; " + display + "pitwall");
+    EXPECT_EQ(outcome.exitCode, 1);
+    EXPECT_THAT(outcome.errors, AllOf(HasSubstr("There is no display"), Not(HasSubstr("nstall"))));
+  }
+  importSubmission();
+  EXPECT_THAT(output("LC_ALL=C pitwall chart scaling -o chart.png 2>&1"), Not(HasSubstr("locale")));
+}
+
 TEST_F(CommandLine, ChartsExportWithNoDisplayAndWithCaptionFiles) {
   importSubmission();
   output(

@@ -108,6 +108,7 @@ TEST_F(NodeSetUp, TheCheckRecordsTheHardwareAndItsTopology) {
       pitwall node check n1)sh");
   EXPECT_THAT(rowsOf(lab.output("pitwall node list --format csv")).at(0).at("hardware"),
               StartsWith("2 × NVIDIA A100-SXM4-80GB, NVLink; "));
+  EXPECT_THAT(lab.checklist("n1")["Engine"], AllOf(StartsWith("warning"), HasSubstr("cannot use the node's GPUs")));
 }
 
 TEST_F(NodeSetUp, APythonWithoutPyTorchIsNamed) {

@@ -54,7 +54,7 @@ std::string settingsText(const Result& result, std::string traits, std::optional
 
 /// `model` is empty where the title names it.
 std::string sectionHeading(const Result& result, const std::string& model, std::optional<Field> sectionsBy) {
-  const std::string group = sectionsBy ? groupLabel(result, *sectionsBy) : "";
+  std::string group = sectionsBy ? groupLabel(result, *sectionsBy) : "";
   if (model.empty()) return group;
   const bool modelSaysIt = sectionsBy == Field::Benchmark || sectionsBy == Field::Scenario;
   return join({model + ", in " + printable(result.metric.unit), modelSaysIt ? "" : group}, ". ");

@@ -85,10 +85,11 @@ TEST_F(Soak, MemoryDoesNotGrow) {
   QElapsedTimer clock;
   clock.start();
   int turn = 0;
-  for (double done = 0; done < 1; done = static_cast<double>(clock.elapsed()) / (minutes * 60'000)) {
+  const auto shareDone = [&] { return static_cast<double>(clock.elapsed()) / (minutes * 60'000); };
+  while (shareDone() < 1) {
     importAgain();
     for (const int end = turn + 20; turn < end; ++turn) filter(turn);
-    watchRun(done < 0.1 ? 1 : 0);
+    watchRun(shareDone() < 0.1 ? 1 : 0);
     resident.push_back(residentMegabytes());
     allocated.push_back(allocatedMegabytes());
   }

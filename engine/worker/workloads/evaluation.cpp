@@ -35,6 +35,7 @@ Quality qualityOf(Workload& workload, const ComputeDevice& device, Collectives& 
 
 std::string describeQuality(const Workload::Facts& facts, const Quality& quality) {
   std::vector<std::string> parts;
+  parts.reserve(quality.size());
   for (std::size_t metric = 0; metric < quality.size(); ++metric)
     parts.push_back(qualityText(facts.metrics.at(metric), quality[metric]));
   return join(parts, " and ");

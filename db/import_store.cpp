@@ -8,6 +8,7 @@
 #include "core/model/text.h"
 #include "db/json_columns.h"
 #include "db/result_rows.h"
+#include "db/table_rows.h"
 
 namespace pitwall {
 namespace {
@@ -31,6 +32,11 @@ std::optional<StoredResult> firstStored(Statement row) {
 
 std::optional<StoredResult> storedByKey(Database& database, const Result& result) {
   return firstStored(database.query("SELECT id, source_key, path, fingerprint FROM results WHERE key = ?", result.key));
+}
+
+std::optional<StoredResult> importedById(Database& database, ResultId id) {
+  return firstStored(
+      database.query("SELECT id, source_key, path, fingerprint FROM results WHERE id = ? AND NOT from_catalog", id));
 }
 
 std::set<ResultId> idsIn(Statement rows) {
@@ -83,7 +89,9 @@ class SourceWriter {
       }
       return kept.contains(id);
     });
+    const std::map<std::string, ResultId> renamed = rowsWithNewKeys(database_, source.key, *update.results);
     std::multiset<double> addedFigures;
+    written_.clear();
     for (const FullResult& full : *update.results) {
       std::optional<StoredResult> stored = storedByKey(database_, full.result);
       // A key may be a place in a file, which other runs can come to hold.
@@ -91,13 +99,11 @@ class SourceWriter {
           (!earlier.contains(stored->id) || fingerprints.contains(stored->fingerprint))) {
         setResultAside(database_, std::exchange(stored, std::nullopt)->id);
       }
+      if (renamed.contains(full.result.key)) stored = importedById(database_, renamed.at(full.result.key));
       if (!stored) stored = storedByRuns(full.result);
       // A lone result whose key has changed is still the same one to its user, who may have annotated it.
-      if (!stored && update.results->size() == 1 && earlier.size() == 1) {
-        stored = firstStored(
-            database_.query("SELECT id, source_key, path, fingerprint FROM results WHERE id = ? AND NOT from_catalog",
-                            *earlier.begin()));
-      }
+      if (!stored && update.results->size() == 1 && earlier.size() == 1)
+        stored = importedById(database_, *earlier.begin());
       if (stored) earlier.erase(stored->id);
       if (stored) kept.erase(stored->id);
       if (!stored && full.result.value) addedFigures.insert(*full.result.value);
@@ -197,14 +203,16 @@ class SourceWriter {
   std::optional<StoredResult> storedByRuns(const Result& result) {
     if (result.catalogued || result.fingerprint.empty()) return std::nullopt;
     Statement row = database_.query(
-        "SELECT results.id, source_key, path, fingerprint, (round, submitter, system, benchmark, status) = (?, ?, ?, "
-        "?, ?) "
+        "SELECT results.id, source_key, path, fingerprint, "
+        "(round, submitter, system, benchmark, scenario, preset, status) = (?, ?, ?, ?, ?, ?, ?) "
         "AND value IS ? AS alike FROM results JOIN systems ON systems.id = system_id "
         "WHERE fingerprint = ? AND NOT catalogued ORDER BY alike DESC",
-        result.round, result.submitter, result.system->id, result.benchmark, result.status, result.value,
-        result.fingerprint);
+        result.round, result.submitter, result.system->id, result.benchmark, result.scenario, result.preset,
+        result.status, result.value, result.fingerprint);
     while (row.step()) {
       StoredResult stored = storedIn(row);
+      // fio's text has three digits, so two tests of storage with a capped rate may well agree in all of them.
+      if (result.suite == Suite::Storage && written_.contains(stored.id)) continue;
       if (row.next<bool>() || !stillExists_(stored.path)) return stored;
     }
     return std::nullopt;
@@ -222,13 +230,14 @@ class SourceWriter {
       }
       database_.execute("UPDATE sources SET stamp = '' WHERE key = ?", stored->sourceKey);
     }
-    writeResult(database_, full, stored ? std::optional(stored->id) : std::nullopt, source.key);
+    written_.insert(writeResult(database_, full, stored ? std::optional(stored->id) : std::nullopt, source.key));
     ++(!stored ? tally_.added : stored->sourceKey.empty() ? tally_.attached : tally_.updated);
   }
 
   Database& database_;
   const std::function<bool(const std::string&)>& stillExists_;
   StoreTally tally_;
+  std::set<ResultId> written_;  ///< Of the source at hand.
 };
 
 }  // namespace
@@ -296,18 +305,29 @@ std::vector<ImportSummary> listImports(Database& database) {
 }
 
 std::optional<std::size_t> removeImport(Database& database, const std::string& path) {
-  // "0" is the character after "/", so the range holds exactly the keys below the path.
   auto transaction = database.writing();
-  const auto ids = idsIn(database.query(
-      "SELECT id FROM results WHERE source_key = ?1 OR (source_key >= ?1 || '/' AND source_key < ?1 || '0')", path));
-  for (const ResultId id : ids) releaseResult(database, id);
-  if (database.execute("DELETE FROM sources WHERE key = ?1 OR (key >= ?1 || '/' AND key < ?1 || '0')", path) == 0)
-    return std::nullopt;
+  // A path that is listed stands for its own results, and not for those of other imports that happen to lie below it.
+  // "0" is the character after "/", so the range holds exactly the keys below the path.
+  std::vector<std::string> keys;
+  for (Statement row = database.query(
+           "SELECT key FROM sources WHERE iif(EXISTS (SELECT 1 FROM sources WHERE import_path = ?1), import_path = ?1, "
+           "key = ?1 OR (key >= ?1 || '/' AND key < ?1 || '0'))",
+           path);
+       row.step();)
+    keys.push_back(row.next<std::string>());
+  if (keys.empty()) return std::nullopt;
+  std::size_t removed = 0;
+  for (const std::string& key : keys) {
+    const auto ids = idsIn(database.query("SELECT id FROM results WHERE source_key = ?", key));
+    for (const ResultId id : ids) releaseResult(database, id);
+    database.execute("DELETE FROM sources WHERE key = ?", key);
+    removed += ids.size();
+  }
   // An archive around the path no longer stands for all of its results.
   database.execute("UPDATE sources SET stamp = '' WHERE ?1 >= key || '/' AND ?1 < key || '0'", path);
   forgetDuplicates(database);
   commitResultChanges(database, transaction);
-  return ids.size();
+  return removed;
 }
 
 }  // namespace pitwall

@@ -17,13 +17,14 @@ LibraryClient::LibraryClient(const std::string& databasePath, QObject* parent)
       databasePath_(databasePath),
       queries_(databasePath, [this](const std::string& message) { emit failed(qtText(message)); }),
       imports_(databasePath, [this](const std::string& message) { emit failed(qtText(message)); }) {
-  watch_.setInterval(1000);
-  connect(&watch_, &QTimer::timeout, this, [this] {
-    if (queries_.isIdle() && imports_.isIdle()) refresh();
+  const auto watchClosely = [this] { watch_.start(std::chrono::seconds(1)); };
+  connect(&watch_, &QTimer::timeout, this, [this, watchClosely] {
+    if (!queries_.isIdle() || !imports_.isIdle()) return;
+    // Until it has answered. A database that fails would otherwise say so every second.
+    watch_.start(std::chrono::seconds(30));
+    refresh(watchClosely);
   });
-  // A database that fails would otherwise say so every second.
-  connect(this, &LibraryClient::failed, &watch_, &QTimer::stop);
-  connect(this, &LibraryClient::resultsLoaded, &watch_, qOverload<>(&QTimer::start));
+  connect(this, &LibraryClient::resultsLoaded, this, watchClosely);
 }
 
 LibraryClient::~LibraryClient() { importStop_.request_stop(); }
@@ -87,8 +88,7 @@ void LibraryClient::importPaths(std::vector<std::string> paths, std::string roun
 
 void LibraryClient::previewTable(std::string file, std::optional<TableOptions> options) {
   queries_.post([this, file = std::move(file), options = std::move(options)](Database& database) {
-    const TableOptions chosen =
-        options ? *options : TableOptions::fromTexts(loadSources(database)[storedPath(file)].tableOptions);
+    const TableOptions chosen = options ? *options : rememberedTableOptions(database, file);
     Diagnostics diagnostics;
     const auto text = readOrReport(file, diagnostics, [&file] { return DiskTree().text(file); });
     emit tablePreviewed(file, chosen,

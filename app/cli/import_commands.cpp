@@ -68,14 +68,17 @@ std::string textOfInput() {
 }
 
 /// Returns whether each would give results.
-bool printPreviews(const ImportRequest& request) {
+bool printPreviews(const ImportRequest& request, Session& session) {
+  // A preview creates no database.
+  const bool remembers = !request.table && std::filesystem::exists(session.databasePath());
   bool allGive = true;
   for (const std::string& path : request.paths) {
     Diagnostics diagnostics;
     const auto text =
         readOrReport(path, diagnostics, [&path] { return path == "-" ? textOfInput() : DiskTree().text(path); });
-    const TablePreview preview = text ? previewTable(*text, path, request.table.value_or(TableOptions()))
-                                      : TablePreview{.diagnostics = diagnostics};
+    const TableOptions options =
+        remembers ? rememberedTableOptions(session.database(), path) : request.table.value_or(TableOptions());
+    const TablePreview preview = text ? previewTable(*text, path, options) : TablePreview{.diagnostics = diagnostics};
     std::cout << tableText(preview.columns, OutputFormat::Table);
     if (!preview.results.rows.empty()) std::cout << '\n' << tableText(preview.results, OutputFormat::Table);
     printDiagnostics(preview.diagnostics);
@@ -105,7 +108,7 @@ void addImport(CLI::App& app, Session& session) {
   const CLI::Option* preview = command->add_flag("--preview", "Show how a table would be read, and import nothing");
   command->callback([&session, request, preview] {
     if (preview->count() > 0) {
-      session.exitStatus = printPreviews(*request) ? 0 : 1;
+      session.exitStatus = printPreviews(*request, session) ? 0 : 1;
       return;
     }
     for (std::string& path : request->paths) {
@@ -179,8 +182,8 @@ void addRemove(CLI::App& app, Session& session) {
   command->callback([&session, path] {
     const auto removed = removeImport(session.database(), storedPath(*path));
     if (!removed)
-      throw Error("Nothing was imported from the folder or archive " + *path + ".",
-                  "`pitwall imports` lists what was.");
+      throw Error("No import is listed as " + *path + ", or lies in it.",
+                  "`pitwall imports` lists them. A single log stands under its folder.");
     std::cerr << "Removed the import of " << countOf(*removed, "result") << ".\n";
   });
 }

@@ -14,12 +14,15 @@
 namespace pitwall {
 namespace {
 
+/// Raise it with each fix that changes what some file gives, or users who import that file again keep the wrong result.
+constexpr const char* readersRevision = "2";
+
 /// What a source was read with. When it changes, every source is read again at its next import.
 const std::string& readerStamp() {
   static const std::string stamp =
-      join({PITWALL_VERSION, bundledCatalogAbout().digest, stableHash(embeddedFile("rules/training.json")),
-            stableHash(embeddedFile("rules/names.json")), stableHash(embeddedFile("rules/inference.json")),
-            stableHash(embeddedFile("catalog/inference.json"))},
+      join({PITWALL_VERSION, readersRevision, bundledCatalogAbout().digest,
+            stableHash(embeddedFile("rules/training.json")), stableHash(embeddedFile("rules/names.json")),
+            stableHash(embeddedFile("rules/inference.json")), stableHash(embeddedFile("catalog/inference.json"))},
            " ");
   return stamp;
 }

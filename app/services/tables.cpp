@@ -9,6 +9,7 @@
 #include "core/model/topology.h"
 #include "core/posix/files.h"
 #include "core/table/list_columns.h"
+#include "db/import_store.h"
 
 namespace pitwall {
 std::string keepPastedTable(const std::string& databasePath, std::string_view text) {
@@ -19,6 +20,10 @@ std::string keepPastedTable(const std::string& databasePath, std::string_view te
   const std::filesystem::path file = folder / ("pasted-" + stableHash(text).substr(0, 8) + ".tsv");
   replaceFile(file, text);
   return storedPath(file);
+}
+
+TableOptions rememberedTableOptions(Database& database, const std::string& file) {
+  return TableOptions::fromTexts(loadSources(database)[storedPath(file)].tableOptions);
 }
 
 TablePreview previewTable(std::string_view text, const std::string& file, const TableOptions& options) {

@@ -3,12 +3,16 @@
 #include "core/formats/figure_table.h"
 #include "core/model/result.h"
 #include "core/table/output_table.h"
+#include "db/database.h"
 
 // Tables of figures and topologies, before they are stored.
 
 namespace pitwall {
 /// A pasted table gets a file beside the database, which its results point to. Returns the path. Throws Error.
 std::string keepPastedTable(const std::string& databasePath, std::string_view text);
+
+/// Those with which the file was last imported.
+TableOptions rememberedTableOptions(Database& database, const std::string& file);
 
 struct TablePreview {
   OutputTable columns;  ///< Each heading, with its role and its first cell.

@@ -105,6 +105,7 @@ class FigureTableReader {
     convertUnits(row);
     if (!(row.numbers.at(ColumnRole::Value) <= 1e18)) return leaveOut("A time of zero gives no rate", "Correct it.");
     countAccelerators(row);
+    warnOfUnevenNodes(row);
     warnOfBlanks(cells);
     table_.rows.push_back(std::move(row));
   }
@@ -144,6 +145,17 @@ class FigureTableReader {
     const double each = numbers.at(AcceleratorsPerNode);
     const auto [total, isDerived] = numbers.try_emplace(Accelerators, each * nodes);
     if (!isDerived && each > 0 && asCount(total->second / each)) numbers.try_emplace(Nodes, total->second / each);
+  }
+
+  void warnOfUnevenNodes(const FigureRow& row) {
+    using enum ColumnRole;
+    if (!row.numbers.contains(Accelerators) || !row.numbers.contains(Nodes) || row.numbers.at(Nodes) == 0 ||
+        asCount(row.numbers.at(Accelerators) / row.numbers.at(Nodes)))
+      return;
+    report_.warn(row.line,
+                 fmt::format("{} accelerators cannot be shared evenly among {} nodes, so their count is unknown.",
+                             row.numbers.at(Accelerators), row.numbers.at(Nodes)),
+                 "If it is that of each node, head the column GPUs per node.");
   }
 
   void convertUnits(FigureRow& row) const {

@@ -42,7 +42,7 @@ void FioGroups::addRate(StorageTest& test, const char* name, double rate, std::o
 }
 
 void FioGroups::moveInto(std::vector<StorageTest>& tests, const std::string& version) {
-  if (groups_.size() == 1 && !total_.readings.empty()) groups_.begin()->second.readings = total_.readings;
+  if (hasTotalOfItsOneGroup()) groups_.begin()->second.readings = total_.readings;
   for (auto& [number, test] : groups_) {
     if (test.readings.empty() && !test.hasFailed) continue;
     for (const char* name : {reading::readBytes, reading::writtenBytes, reading::readIops, reading::writeIops})

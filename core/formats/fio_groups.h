@@ -24,6 +24,7 @@ class FioGroups {
   StorageTest& of(const std::string& group, const std::string& job, std::size_t line);
   /// As in fio's own line for a group: all that its jobs did, over the time of the longest.
   void addRate(StorageTest& test, const char* name, double rate, std::optional<double> milliseconds);
+  bool hasTotalOfItsOneGroup() const { return groups_.size() == 1 && !total_.readings.empty(); }
   void moveInto(std::vector<StorageTest>& tests, const std::string& version);
   void forgetFigures();
 

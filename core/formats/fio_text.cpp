@@ -1,4 +1,5 @@
 #include <cmath>
+#include <span>
 #include <utility>
 
 #include "core/formats/fio_groups.h"
@@ -15,9 +16,10 @@ std::string_view valueAfter(std::string_view line, std::string_view name) {
   return rest.substr(0, rest.find_first_of(",:) "));
 }
 
-/// fio 3 gives a rate twice, and its decimal one is not spoilt by early versions' rounding. fio 2's KB are KiB.
+/// fio 3 gives a rate twice, and its decimal one is not spoilt by early versions' rounding. That of all clients has no
+/// unit, as in "BW=200Mi (210M)". fio 2's KB are KiB.
 std::optional<double> rateIn(std::string_view line) {
-  const std::size_t second = line.find("/s (");
+  const std::size_t second = line.find(" (", std::min(line.find("BW="), line.find("bw=")));
   if (second == std::string_view::npos)
     return scaledFioNumber(valueAfter(line, contains(line, "aggrb=") ? "aggrb=" : "bw="), 1024);
   return scaledFioNumber(valueAfter(line.substr(second), "("), 1000);
@@ -45,6 +47,7 @@ class FioTextReader {
     ++line_;
     line = trimmed(line);
     if (line.starts_with("fio-")) version_ = line;
+    if (line.starts_with("hostname=")) return addClient(line);
     if (contains(line, ": (g=")) return describeJob(line);
     if (contains(line, ": (groupid=")) return beginJob(line);
     if (line.starts_with("Run status group")) {
@@ -70,6 +73,11 @@ class FioTextReader {
   }
 
  private:
+  void addClient(std::string_view line) {
+    if (current_ != nullptr) endRun();
+    clients_.push_back(printable(valueAfter(line, "hostname=")));
+  }
+
   void describeJob(std::string_view line) {
     if (current_ != nullptr) endRun();
     TextMap options;
@@ -97,7 +105,17 @@ class FioTextReader {
       groups_.forgetFigures();
       report_.warn(line_, "fio's report ends before its run status, and was left out.", "Restore the whole output.");
     }
+    // Each client's report replaces the one before, so without the total only the last one's figures are left.
+    const bool hasSeveralClients = clients_.empty() ? hasClients_ : clients_.size() > 1;
+    if (current_ != nullptr && hasSeveralClients && !groups_.hasTotalOfItsOneGroup()) {
+      groups_.forgetFigures();
+      report_.warn(line_, "fio's text has no total of each group over all clients, so its report was left out.",
+                   "Run it with --output-format=json.");
+    }
+    const std::size_t before = tests_.size();
     groups_.moveInto(tests_, version_);
+    for (StorageTest& test : std::span(tests_).subspan(before)) test.hosts.insert(clients_.begin(), clients_.end());
+    clients_.clear();
     current_ = nullptr;
     hasStatus_ = hasClients_ = false;
   }
@@ -105,6 +123,7 @@ class FioTextReader {
   FileReport& report_;
   std::size_t line_ = 0;
   std::string version_;
+  std::vector<std::string> clients_;
   FioGroups groups_;
   StorageTest* current_ = nullptr;
   bool hasStatus_ = false;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 #include <vector>
 
 #include "core/model/system.h"
@@ -31,6 +32,14 @@ std::optional<double> secondsIn(const std::string& word) {
   if (isAmong(word, "min mins minute minutes")) return 60;
   if (isAmong(word, "h hr hrs hour hours")) return 3600;
   return isAmong(word, "day days") ? std::optional(86400.0) : std::nullopt;
+}
+
+bool namesARate(const std::vector<std::string>& words) {
+  const auto isPerTime = [](const std::string& word, const std::string& next) {
+    return word == "per" && secondsIn(next);
+  };
+  return std::ranges::adjacent_find(words, isPerTime) != words.end() ||
+         std::ranges::any_of(words, [](const std::string& word) { return isAmong(word, "fps ips qps"); });
 }
 
 /// In the plural. Empty unless more of it in a second is known to be faster, which is not so of dollars or joules.
@@ -74,7 +83,21 @@ std::optional<TableUnit> unitOfQuotient(const std::string& above, const std::str
   const auto seconds = secondsIn(below);
   const std::string known = workCountedBy(above) + amountOfData(above, text);
   if (!seconds || (known.empty() && *seconds != 1)) return std::nullopt;
-  return TableUnit{(known.empty() ? printable(above) : known) + "/s", 1 / *seconds};
+  // In lower case, millions of tokens would read as thousandths.
+  const bool inMillions = above.starts_with('m') && !workCountedBy(above.substr(1)).empty() && contains(text, "M");
+  const std::string name = inMillions ? "M" + above.substr(1) : printable(above);
+  return TableUnit{(known.empty() ? name : known) + "/s", 1 / *seconds};
+}
+
+/// One that was measured, and not its spread, its change, or a rate that was measured within it.
+bool namesALatency(const std::string& heading) {
+  const std::vector<std::string> words = wordsOfHeading(heading);
+  const auto isSomethingElse = [](const std::string& word) {
+    return isAmong(word,
+                   "stddev stdev std sd deviation variance jitter error reduction change delta difference budget");
+  };
+  return containsIgnoringCase(heading, "latency") && std::ranges::none_of(words, isSomethingElse) &&
+         (unitOfLatency(heading) || !namesARate(words));
 }
 
 }  // namespace
@@ -82,6 +105,7 @@ std::optional<TableUnit> unitOfQuotient(const std::string& above, const std::str
 std::optional<TableUnit> unitOfFigures(const std::string& text) {
   std::vector<std::string> words = wordsOfHeading(text);
   const bool isThroughput = words == std::vector<std::string>{"throughput"};
+  const bool isOfInference = std::ranges::count(words, "inference") > 0;
   std::erase_if(words, [](const std::string& word) {
     return isAmong(word, "throughput performance speed training train inference time to in value score bandwidth");
   });
@@ -90,13 +114,21 @@ std::optional<TableUnit> unitOfFigures(const std::string& text) {
   if (words.size() != 1) return std::nullopt;
   if (isAmong(words[0], "fps ips qps")) return TableUnit{words[0] == "qps" ? "queries/s" : "images/s"};
   if (isAmong(words[0], "kbps mbps gbps tbps")) return TableUnit{amountOfData(words[0].substr(0, 2), text) + "/s"};
+  // It may be one query's time or a whole data set's, but it is no time to train.
+  if (isOfInference) return std::nullopt;
   if (isAmong(words[0], "min mins minutes")) return TableUnit{"min"};
   if (isAmong(words[0], "h hr hrs hours")) return TableUnit{"min", 60};
   return isAmong(words[0], wordsForSeconds) ? std::optional(TableUnit{"min", 1.0 / 60}) : std::nullopt;
 }
 
 std::optional<TableUnit> unitOfLatency(const std::string& text) {
-  for (const std::string& word : wordsOfHeading(text)) {
+  const std::vector<std::string> words = wordsOfHeading(text);
+  const bool hasRate = namesARate(words);
+  std::string before;
+  for (const std::string& word : words) {
+    // In "images per second at 7 ms latency", neither time is the column's unit.
+    const std::string previous = std::exchange(before, word);
+    if (previous == "per" || (hasRate && parseNumber(previous))) continue;
     if (isAmong(word, "ms msec milliseconds")) return TableUnit{"ms"};
     if (isAmong(word, "us µs μs usec microseconds")) return TableUnit{"ms", 1e-3};
     if (word == "ns") return TableUnit{"ms", 1e-6};
@@ -126,7 +158,7 @@ ColumnRole roleOfHeading(const std::string& heading) {
   for (const auto& [role, words] : synonyms) {
     if (isAmong(squashed(heading), words)) return role;
   }
-  if (containsIgnoringCase(heading, "latency")) return Latency;
+  if (namesALatency(heading)) return Latency;
   return unitOfFigures(heading) ? Value : Other;
 }
 

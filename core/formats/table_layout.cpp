@@ -74,15 +74,29 @@ void TableLayout::readHeader() {
   if (header->fields.size() > limits::settingsPerRun) throw Error("The table has too many columns.", "Check the file.");
   for (const std::string& cell : header->fields) {
     const bool needsNumber = cell.empty() || std::ranges::count(table_.headings, printable(cell)) > 0;
+    if (needsNumber && roleFor(cell) != ColumnRole::Other)
+      report_.warn(line_, "Two columns are headed " + printable(cell) + ", and only the first was read as that.",
+                   fmt::format("To take the other, choose it as column {}.", table_.headings.size() + 1));
     table_.headings.push_back(printable(needsNumber ? fmt::format("column {}", table_.headings.size() + 1) : cell));
     table_.roles.push_back(roleFor(table_.headings.back()));
   }
+  tellMinimumFromMinutes();
   if (!body_.empty()) table_.firstCells = body_.front().fields;
   table_.firstCells.resize(table_.headings.size());
   for (const auto& [given, role] : options_.roles) {
     if (std::ranges::count(table_.headings, lowercase(given), lowercase) == 0)
       throw Error("The table has no column \"" + printable(given) + "\".",
                   withSuggestion(given, table_.headings, "It has: " + join(table_.headings, ", ") + "."));
+  }
+}
+
+void TableLayout::tellMinimumFromMinutes() {
+  const bool hasStatistics = std::ranges::any_of(table_.headings, [](const std::string& heading) {
+    return contains(" max maximum avg average mean median ", " " + squashed(heading) + " ");
+  });
+  for (std::size_t column = 0; column < table_.roles.size() && hasStatistics; ++column) {
+    if (squashed(table_.headings[column]) == "min" && !isChosen(table_.headings[column]))
+      table_.roles[column] = ColumnRole::Other;
   }
 }
 

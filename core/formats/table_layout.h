@@ -32,6 +32,7 @@ class TableLayout {
   ColumnRole roleFor(const std::string& heading) const;
   bool isChosen(const std::string& heading) const;
   void readHeader();
+  void tellMinimumFromMinutes();
   void preferAmongRivals();
   bool headsAnotherTable(const CsvRow& row) const;
   void stopAtAnotherTable();

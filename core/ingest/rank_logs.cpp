@@ -21,8 +21,12 @@ bool within(std::optional<double> a, std::optional<double> b, double limitMs) {
   return a && b ? std::abs(*a - *b) <= limitMs : a == b;
 }
 
-bool contradict(const Attempt& a, const Attempt& b, const std::string& key) {
-  return !a.setting(key).empty() && !b.setting(key).empty() && a.setting(key) != b.setting(key);
+bool areOfDifferentJobs(const Attempt& a, const Attempt& b) {
+  constexpr std::array sharedByRanks{"submission_benchmark", "submission_platform", "global_batch_size",
+                                     "number_of_ranks", "number_of_nodes"};
+  return std::ranges::any_of(sharedByRanks, [&](const std::string& key) {
+    return !a.setting(key).empty() && !b.setting(key).empty() && a.setting(key) != b.setting(key);
+  });
 }
 
 /// The run lasts from the earliest start to the latest stop, and fails if any rank says that it did.
@@ -47,9 +51,7 @@ std::vector<LoggedAttempt> joinRankLogs(std::vector<LoggedAttempt> attempts, Dia
     const auto isItsRun = [&](const LoggedAttempt& run) {
       if (!attempt.startMs || run.file == logged.file || !within(run.attempt.startMs, attempt.startMs, rankSkewMs))
         return false;
-      if (contradict(run.attempt, attempt, "submission_benchmark") ||
-          contradict(run.attempt, attempt, "submission_platform"))
-        return false;
+      if (areOfDifferentJobs(run.attempt, attempt)) return false;
       return jobs[&run - runs.data()] == job || (within(run.attempt.startMs, attempt.startMs, sameMomentMs) &&
                                                  within(run.attempt.stopMs, attempt.stopMs, sameMomentMs));
     };

@@ -29,15 +29,34 @@ std::string sizeOfWork(const FigureRow& row) {
   return join(sizes, ", ");
 }
 
+Count countIn(const FigureRow& row, ColumnRole role) {
+  return row.numbers.contains(role) ? asCount(row.numbers.at(role)) : Count();
+}
+
+/// What it says in the columns of known roles, apart from its figures.
+std::string kindOfRow(const FigureRow& row) {
+  using enum ColumnRole;
+  std::string said = sizeOfWork(row);
+  for (const auto& [role, text] : row.texts) said += lowercase(text) + "|";
+  for (const ColumnRole role : {Accelerators, Nodes, Batch})
+    said += std::to_string(countIn(row, role).value_or(-1)) + "|";
+  return stableHash(said);
+}
+
+std::string otherCellsOf(const FigureRow& row) {
+  std::string said;
+  for (const auto& [heading, cell] : row.others) said += lowercase(cell) + "|";
+  return stableHash(said);
+}
+
 class TableRows {
  public:
-  explicit TableRows(const std::string& file) : file_(file) {}
+  TableRows(const FigureTable& table, const std::string& file) : file_(file) {
+    for (const FigureRow& row : table.rows) otherCellsByKind_[kindOfRow(row)].insert(otherCellsOf(row));
+  }
 
   FullResult resultOf(const FigureRow& row) {
     using enum ColumnRole;
-    const auto count = [&row](ColumnRole role) {
-      return row.numbers.contains(role) ? asCount(row.numbers.at(role)) : Count();
-    };
     const double value = row.numbers.at(Value);
     FullResult full{
         {.origin = Origin::NonMlperf,
@@ -46,7 +65,7 @@ class TableRows {
          .scenario = canonicalScenario(textOf(row, Scenario)),
          .dataset = join({textOf(row, Dataset), sizeOfWork(row)}, ", "),
          .precision = precisionOfCell(textOf(row, Precision)),
-         .globalBatch = count(Batch),
+         .globalBatch = countIn(row, Batch),
          .status = Status::Valid,
          .value = value,
          .runs =
@@ -57,17 +76,20 @@ class TableRows {
     if (result.scenario.empty()) result.scenario = textOf(row, Scenario);
     classify(row, result);
 
-    // By what it says and not by its line, so that notes stay with a row when others are added above it.
-    std::string identity = sizeOfWork(row);
-    for (const auto& [role, text] : row.texts) identity += lowercase(text) + "|";
-    for (const ColumnRole role : {Accelerators, Nodes, Batch})
-      identity += std::to_string(count(role).value_or(-1)) + "|";
-    result.key = fmt::format("{}#{}:{}", file_, stableHash(identity), ++seen_[identity]);
-    result.system = systemOf(row, result.key, count(Nodes), count(Accelerators));
+    result.key = keyOf(row);
+    result.system = systemOf(row, result.key, countIn(row, Nodes), countIn(row, Accelerators));
     return full;
   }
 
  private:
+  /// By what it says and not by its line, so that notes stay with a row when others are added above it. The other
+  /// columns count only where nothing else tells rows apart, since they often hold remarks that get edited.
+  std::string keyOf(const FigureRow& row) {
+    std::string identity = kindOfRow(row);
+    if (otherCellsByKind_.at(identity).size() > 1) identity += "-" + otherCellsOf(row);
+    return fmt::format("{}#{}:{}", file_, identity, ++seen_[identity]);
+  }
+
   /// Spellings that differ only in their case are one name.
   std::string textOf(const FigureRow& row, ColumnRole role) {
     if (!row.texts.contains(role)) return "";
@@ -109,6 +131,7 @@ class TableRows {
   }
 
   const std::string& file_;
+  std::map<std::string, std::set<std::string>> otherCellsByKind_;
   std::map<std::string, int> seen_;
   std::map<std::pair<ColumnRole, std::string>, std::string> spellings_;
 };
@@ -116,12 +139,14 @@ class TableRows {
 }  // namespace
 
 std::vector<FullResult> resultsOfTable(const FigureTable& table, const std::string& file) {
-  TableRows rows(file);
+  TableRows rows(table, file);
   std::vector<FullResult> results;
   results.reserve(table.rows.size());
   for (const FigureRow& row : table.rows) results.push_back(rows.resultOf(row));
   return results;
 }
+
+std::string rowKindOf(const std::string& key) { return key.substr(0, key.find_first_of("-:", key.rfind('#'))); }
 
 SourceContents readTableSource(const FileTree& tree, const Source& source) {
   const std::string& file = source.logs.front();

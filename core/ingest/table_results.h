@@ -9,4 +9,7 @@ std::vector<FullResult> resultsOfTable(const FigureTable& table, const std::stri
 
 SourceContents readTableSource(const FileTree& tree, const Source& source);
 
+/// The part of a row's key that it shares with the rows that say the same in all columns of known roles.
+std::string rowKindOf(const std::string& key);
+
 }  // namespace pitwall

@@ -135,6 +135,9 @@ class TrainingResults {
       std::string& model = description["accelerator_model_name"];
       if (model != mixedAccelerators) model = logged(logkeys::deviceName);
       if (logged(logkeys::acceleratorsUsed) == "0" || result.suite == Suite::Storage) model = "N/A";
+      if (logged(logkeys::acceleratorsUsed) == "0") {
+        for (const char* field : {"accelerator_interconnect", topologyField}) description.erase(field);
+      }
       description["number_of_nodes"] = firstGiven({logged(logkeys::nodes), "1"});
     }
     const bool folderNamesSystem = !place.system.empty() && !byEngine && (place.submitterIsCertain || !source_.loose);

@@ -94,6 +94,8 @@ struct Result {
   Annotation annotation;
 
   std::size_t runCount() const { return runs.empty() ? listedRuns : runs.size(); }
+  /// Whether it is a row of a table of figures. Only those have a key that is a place in their own file, and no times.
+  bool isFromTable() const { return origin == Origin::NonMlperf && fingerprint.empty() && key.starts_with(path + '#'); }
   /// The score before the scaling factor.
   std::optional<double> rawValue() const;
   /// The values of the runs that succeeded, on the score's scale, in ascending order.

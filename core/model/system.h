@@ -11,10 +11,11 @@
 
 namespace pitwall {
 
-/// The model of a run's accelerators where its nodes have different ones.
+/// The model of a run's accelerators where they are not all the same.
 inline constexpr std::string_view mixedAccelerators = "mixed GPUs";
 
 /// Fields of a description.
+inline constexpr const char* installedModelsField = "accelerator_installed_models";  ///< Only if they differ.
 inline constexpr const char* topologyField = "accelerator_interconnect_topology";
 inline constexpr const char* transportField = "accelerator_transport";  ///< Those that NCCL reported using.
 

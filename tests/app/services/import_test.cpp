@@ -140,6 +140,12 @@ TEST_F(Import, ALogForEachRankIsStillOneRun) {
   EXPECT_EQ(result.runs.back().outcome, Outcome::Failed);
 }
 
+TEST_F(Import, LogsNamedLikeRanksStayApartIfTheyAreOfDifferentJobs) {
+  scratch.write("logs/gpu4.log", LogSample{.minutes = 60, .batch = 1024}.text());
+  scratch.write("logs/gpu8.log", LogSample{.minutes = 32, .startSeconds = 1020, .batch = 2048}.text());
+  EXPECT_EQ(import({"logs"}).size(), 2);
+}
+
 TEST_F(Import, RunsThatAJobArrayStartedTogetherStayApart) {
   for (int job = 0; job < 5; ++job)
     scratch.write(fmt::format("logs/slurm-7_{}.out", job), LogSample{.minutes = 10 + job / 10.0}.text());

@@ -41,6 +41,12 @@ class InferenceImport : public ImportFixture {
   }
 };
 
+TEST_F(InferenceImport, OneTestSubmittedForTwoTargetsGivesBothResults) {
+  writeTest("v2.1", "Server", serverSummary);
+  run("cp -r v2.1/open/Acme/results/box/bert-99{.9,}");
+  EXPECT_EQ(import({"v2.1"}).size(), 2) << messages();
+}
+
 TEST_F(InferenceImport, TheRoundAndTheFolderDecideTheMetric) {
   writeTest("v2.1", "server", serverSummary);
   writeTest("v4.1", "Interactive", serverSummary);

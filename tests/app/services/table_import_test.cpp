@@ -61,12 +61,80 @@ TEST_F(TableImport, WhatIsAmbiguousIsRefusedByName) {
            {"GPU;Images/s\nP100;80,5\nV100;11.5\n", "80,5 has a decimal comma, but 11.5 on line 3"},
            {"GPU,Images/s,Samples/s\nP100,1,2\n", "More than one column could be the value: Images/s, Samples/s"},
            {"GPU,Images/s/GPU\nP100,1\n", "No column is known to hold the figures"},
+           {"GPU,Images/sec at 7 ms latency\nP100,1\n", "No column is known to hold the figures"},
+           {"GPU,Latency-bounded throughput (queries/s)\nP100,1\n", "No column is known to hold the figures"},
+           {"GPU,Inference time (s)\nP100,1\n", "No column is known to hold the figures"},
+           {"GPU,Avg,Min,Max\nP100,2,1,3\n", "No column is known to hold the figures"},
            {"GPU,Score\nP100,1\n", "does not say its unit"},
            {"GPU,Images/s\nP100,1,530\n", "t.csv:2: warning: There are more cells than headings"},
            {"GPU,Images/s\nP100,fast\n", "\"fast\" in the column Images/s is no number"}}) {
     EXPECT_EQ(figuresOf(table), "");
     EXPECT_THAT(messages(), HasSubstr(cause));
   }
+}
+
+TEST_F(TableImport, ALatencyAtAGivenRateKeepsItsUnitAndAnUnevenCountIsNamed) {
+  EXPECT_EQ(resultsOf("GPU,Latency at 1000 queries/s (ms),GPUs,Nodes\nT4,7,6,4\n").at(0).value, 7);
+  EXPECT_THAT(messages(), HasSubstr("t.csv:2: warning: 6 accelerators cannot be shared evenly among 4 nodes"));
+}
+
+TEST_F(TableImport, ALatencysSpreadIsNoLatencyAndARepeatedHeadingIsNamed) {
+  const Result result = resultsOf("GPU,Mtokens/s,Latency stddev (ms),Mtokens/s\nT4,7,0.3,8\n").at(0);
+  EXPECT_EQ(std::tuple(result.value, result.metric.unit, result.readings.size()), std::tuple(7, "Mtokens/s", 0));
+  EXPECT_THAT(messages(), HasSubstr("Two columns are headed Mtokens/s"));
+}
+
+TEST_F(TableImport, EditsStayWithARowThatOnlyAnOtherColumnTellsApart) {
+  const auto importOf = [this](const std::string& rows) {
+    scratch.write("t.csv", "GPU,Cooling,Images/sec,Date\n" + rows);
+    std::set<std::string> found;
+    for (const Result& result : import({"t.csv"}))
+      found.insert(fmt::format("{}: {}{}", result.id, result.value.value(), result.annotation.note));
+    return join({found.begin(), found.end()}, ", ");
+  };
+  importOf("T4,water,120\n");
+  run("pitwall annotate --id 1 --note w");
+  EXPECT_EQ(importOf("T4,air,100\nT4,water,121\n"), "1: 121w, 2: 100");
+  EXPECT_EQ(importOf("T4,oil,130\nT4,air,100\nT4,cold water,121\n"), "1: 121w, 2: 100, 3: 130");
+  EXPECT_EQ(importOf("T4,air,101,Monday\nT4,cold water,123,Monday\n"), "1: 123w, 2: 101");
+  EXPECT_EQ(importOf("T4,cold water,122\n"), "1: 122w");
+}
+
+TEST_F(TableImport, OneChipAtSeveralSizesIsSeveralSystemsWhateverTheFileIsCalled) {
+  scratch.write("t.txt", "GPU,GPUs,Nodes,Model,Hours\nV100,1,1,resnet,24\nV100,8,1,resnet,3.5\nV100,8,2,resnet,4\n");
+  for (const std::string options : {"", "--group-by system"}) {
+    run("pitwall import t.txt --table && pitwall chart time-to-train -o t.svg " + options);
+    for (const char* text : {"1 × V100", "8 × V100, 1 node", "8 × V100, 2 nodes", "s figures"})
+      EXPECT_TRUE(contains(scratch.read("t.svg"), text)) << options << ": " << text;
+  }
+}
+
+TEST_F(TableImport, RemovingAListedFolderLeavesOtherImportsBelowIt) {
+  scratch.write("home/t.csv", "GPU,Images/s\nT4,1\n");
+  scratch.write("home/job.out", LogSample().text());
+  writeRuns(scratch, "home/old", {20});
+  for (const char* path : {"home/t.csv", "home/old", "home/job.out"}) import({path});
+  EXPECT_EQ(removeImport(database, scratch.path("home")), 1);
+  EXPECT_EQ(listImports(database).size(), 2);
+}
+
+TEST_F(TableImport, ALimitHoldsWithinAGroupAndLeavesEachModelItsFastest) {
+  resultsOf("Model,GPU,Images/s\na,P100,5\na,V100,10\na,A100,20\na,H100,40\nb,T4,900\n");
+  const auto column = [this](const std::string& command, const char* name) {
+    std::vector<std::string> cells;
+    for (const Row& row : rowsOf(scratch.shell("pitwall " + command + " --limit 2 -o o.csv && cat o.csv").output))
+      cells.push_back(row.at(name));
+    return cells;
+  };
+  EXPECT_THAT(column("chart throughput", "y"), testing::UnorderedElementsAre("40", "900"));
+  EXPECT_THAT(column("chart throughput --compare accelerator", "y"), testing::UnorderedElementsAre("5", "40"));
+  EXPECT_THAT(column("table gains", "value"), testing::ElementsAre("10", "20"));
+}
+
+TEST_F(TableImport, APreviewUsesTheRememberedChoices) {
+  scratch.write("t.csv", "GPU;Images/s\nT4;1.148\n");
+  run("! pitwall import t.csv --preview --db none.db && ! test -e none.db && pitwall import t.csv --decimal comma");
+  EXPECT_THAT(scratch.shell("pitwall import t.csv --preview").output, HasSubstr("1,148"));
 }
 
 TEST_F(TableImport, AMappingIsPreviewedAndRememberedAndNotesStayWithTheirRow) {

@@ -176,6 +176,39 @@ TEST_F(ToolImport, FioJobsOfUnequalLengthAreTakenOverTheLongest) {
   }
 }
 
+TEST_F(ToolImport, FioTextOfSeveralClientsGivesTheirTotalOrNothing) {
+  const std::string each =
+      "a: (groupid=0, jobs=1): err= 0: pid=1\n  read: IOPS=99, BW=99.9MiB/s (105MB/s)(200MiB/2001msec)\n"
+      "Run status group 0 (all jobs):\n   READ: bw=99.9MiB/s (105MB/s), io=200MiB (210MB), run=2001-2001msec\n";
+  const std::string clients = "hostname=n1, be=0, 64-bit\nhostname=n2, be=0, 64-bit\n" + fioTextHead + each + each;
+  scratch.write("cut.log", clients);
+  EXPECT_EQ(import({"cut.log"}).size(), 0);
+  EXPECT_THAT(messages(), HasSubstr("no total of each group over all clients"));
+  scratch.write(
+      "out.log",
+      clients +
+          "All clients: (groupid=0, jobs=2): err= 0: pid=0\n  read: IOPS=199, BW=200Mi (210M)(400MiB/2001msec)\n");
+  const Result result = importOne("out.log");
+  EXPECT_EQ(std::pair(*result.value, *result.system->nodes), std::pair(210e6, std::int64_t{2}));
+}
+
+TEST_F(ToolImport, OneFioClientsGroupsNeedNoTotal) {
+  scratch.write(
+      "out.log",
+      "hostname=n1, be=0\n" + fioTextHead +
+          "a: (groupid=0, jobs=1): err= 0\nb: (groupid=1, jobs=1): err= 0\nRun status group 0 (all jobs):\n READ: "
+          "bw=1KiB/s (1000B/s)\n"
+          "Run status group 1 (all jobs):\n WRITE: bw=2KiB/s (2000B/s)\nAll clients: (groupid=1, jobs=2): err= 0\n");
+  EXPECT_EQ(import({"out.log"}).size(), 2) << messages();
+}
+
+TEST_F(ToolImport, FioTestsWithTheSameFiguresAreAllKept) {
+  const std::string random = "a: (g=0): rw=randread, bs=(R) 4096B-4096B, ioengine=psync, iodepth=1\nfio-3.33\n";
+  const std::string deep = "a: (g=0): rw=read, bs=(R) 4096B-4096B, ioengine=libaio, iodepth=32\nfio-3.33\n";
+  scratch.write("capped.log", join({fioTextHead, random, deep, "\n"}, fioTextInBits));
+  EXPECT_EQ(import({"capped.log"}).size(), 3);
+}
+
 TEST_F(ToolImport, FioBlocksPrintedInPowersOfTenAreTheSameBlocks) {
   scratch.write("out.log", "a: (g=0): rw=read, bs=(R) 65.5kB-65.5kB\n" + fioTextInBits);
   EXPECT_EQ(importOne("out.log").preset, "64 KiB blocks");

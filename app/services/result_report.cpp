@@ -119,8 +119,8 @@ ReportSection runsSection(const Result& result, const ResultDetail& detail) {
                           ? "last " + qualityText(last.metric, last.value)
                           : fmt::format("last {} {:.4g}", last.metric.empty() ? "accuracy" : last.metric, last.value));
     }
-    section.items.push_back({run.file.empty() ? fmt::format("Run {}", index + 1) : leafOf(run.file), join(facts, ", "),
-                             run.file.empty() ? std::nullopt : std::optional(index)});
+    section.items.push_back(
+        {runTitle(run, index), join(facts, ", "), run.file.empty() ? std::nullopt : std::optional(index)});
   }
   return section;
 }

@@ -15,9 +15,7 @@ bool measures(const Evaluation& point, const QualityTarget& target) {
 }
 
 bool meets(const Evaluation& point, const QualityTarget& target, const BenchmarkRules& rules) {
-  // BLEU was logged as 24.1 up to v0.6 and as 0.241 after.
-  const bool percent = rules.loggedAsPercent && point.value > 1;
-  const double threshold = target.threshold * (percent ? 100 : 1);
+  const double threshold = target.threshold * rules.scaleOfLogged(point.value);
   // A BLEU of 21.8 comes out of a 32-bit float as 21.799999.
   const bool equal = static_cast<float>(std::clamp(point.value, -1e30, 1e30)) == static_cast<float>(threshold);
   return measures(point, target) &&

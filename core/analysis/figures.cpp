@@ -89,6 +89,10 @@ std::string systemTitle(const Result& result) {
   return printable(squashed(name).starts_with(squashed(result.submitter)) ? name : result.submitter + " " + name);
 }
 
+std::string runTitle(const Run& run, std::size_t index) {
+  return run.file.empty() ? fmt::format("Run {}", index + 1) : printable(run.file.substr(run.file.rfind('/') + 1));
+}
+
 std::string roundLabel(const Result& result) { return result.round.empty() ? "" : "v" + result.round; }
 
 std::string suiteTitle(const Result& result, bool withRound) {

@@ -46,6 +46,9 @@ std::string hardwareSummary(const System& system);
 /// The submitter and the system's name, without saying the submitter twice.
 std::string systemTitle(const Result& result);
 
+/// Its log's name, or else "Run 1" for the first.
+std::string runTitle(const Run& run, std::size_t index);
+
 /// "v1.0"; empty if the round is unknown.
 std::string roundLabel(const Result& result);
 

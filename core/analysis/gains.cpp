@@ -8,7 +8,6 @@
 #include "core/analysis/comparability.h"
 #include "core/analysis/figures.h"
 #include "core/analysis/group_by.h"
-#include "core/ingest/file_roles.h"
 #include "core/model/text.h"
 #include "core/rules/names.h"
 
@@ -117,7 +116,7 @@ std::string otherDifferencesIn(const Gains& gains, ResultSource& source) {
   std::set<std::string> headings;
   for (const GainGroup& group : gains.groups) {
     const Result& baseline = *group.members.front();
-    if (!isTableName(baseline.path)) continue;
+    if (!baseline.isFromTable()) continue;
     const TextMap& base = source.whole(baseline).detail.settings;
     for (const Result* member : group.members) {
       for (const auto& [heading, cell] : source.whole(*member).detail.settings) {

@@ -37,4 +37,22 @@ std::vector<ResultRefs> groupBy(const ResultRefs& results, KeyOf keyOf) {
   return groups;
 }
 
+/// At most `limit` results, group by group. The groups take turns to add their next, so that none crowds out another.
+inline ResultRefs takenInTurn(const std::vector<ResultRefs>& groups, std::size_t limit) {
+  std::vector<std::ptrdiff_t> kept(groups.size());
+  for (bool more = true; more;) {
+    more = false;
+    for (std::size_t index = 0; index < groups.size() && limit > 0; ++index) {
+      if (kept[index] == std::ssize(groups[index])) continue;
+      ++kept[index];
+      --limit;
+      more = true;
+    }
+  }
+  ResultRefs taken;
+  for (std::size_t index = 0; index < groups.size(); ++index)
+    taken.insert(taken.end(), groups[index].begin(), groups[index].begin() + kept[index]);
+  return taken;
+}
+
 }  // namespace pitwall

@@ -13,15 +13,6 @@
 namespace pitwall {
 namespace {
 
-template <typename Visit>
-void forEachLine(std::string_view text, Visit visit) {
-  while (!text.empty()) {
-    const std::string_view line = text.substr(0, text.find('\n'));
-    visit(line);
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
-  }
-}
-
 auto likeness(const Result& a, const Result& b) {
   return std::tuple(a.round == b.round, a.submitter == b.submitter, a.system->id == b.system->id,
                     a.scalingFactor == b.scalingFactor);
@@ -64,8 +55,8 @@ const CatalogAbout& bundledCatalogAbout() {
 }
 
 Catalog::Catalog(std::string_view systemLines, std::string_view resultLines) {
-  forEachLine(systemLines, [this](std::string_view line) { systemsByRef_.emplace(leadingValueOf(line), line); });
-  forEachLine(resultLines, [this](std::string_view line) {
+  forEachTextLine(systemLines, [this](std::string_view line) { systemsByRef_.emplace(leadingValueOf(line), line); });
+  forEachTextLine(resultLines, [this](std::string_view line) {
     results_.push_back(line);
     if (!leadingValueOf(line).empty()) resultsByFingerprint_.emplace(leadingValueOf(line), line);
   });

@@ -80,6 +80,7 @@ void buildBandwidth(const ResultRefs& results, ChartBuilder& chart) {
 
   const std::string workload = groupBy(drawn, modelKey).size() == 1 ? modelTitle(*drawn.front()) : "";
   const std::vector<std::string> traits = traitsOf(drawn);
+  chart.spec.labelsNeedX = false;
   const bool oneSystem = std::ranges::count(traits, traits.front()) == std::ssize(traits) && countSystems(drawn) == 1;
   std::vector<std::string> names;
   std::vector<double> sizes;

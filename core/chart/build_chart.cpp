@@ -9,7 +9,6 @@
 #include "core/analysis/gains.h"
 #include "core/chart/chart_builder.h"
 #include "core/chart/footnote.h"
-#include "core/ingest/file_roles.h"
 #include "core/model/text.h"
 
 namespace pitwall {
@@ -88,8 +87,7 @@ void buildKind(const ResultRefs& results, ChartBuilder& builder) {
 std::string sourceNote(const ResultRefs& drawn) {
   const auto published = std::ranges::count_if(
       drawn, [](const Result* result) { return result->catalogued || result->origin == Origin::Verified; });
-  const std::string own =
-      std::ranges::all_of(drawn, [](const Result* result) { return !isTableName(result->path); }) ? "logs" : "figures";
+  const std::string own = std::ranges::any_of(drawn, &Result::isFromTable) ? "figures" : "logs";
   const bool corrected =
       std::ranges::any_of(drawn, [](const Result* result) { return !result->system->corrections.empty(); });
   const std::string source = published == std::ssize(drawn) ? "Source: MLCommons"

@@ -98,7 +98,7 @@ ChartPoint ChartBuilder::pointOf(const Result& result) {
           "\n{} from {} to {}", countOf(point.runs.size(), result.suite == Suite::Training ? "converged run" : "run"),
           formatValue(point.runs.front(), result.metric), formatValue(point.runs.back(), result.metric));
     // A lone run of a test is its score, and would only blot the mark.
-    if (point.runs.size() == 1 && result.suite != Suite::Training) point.runs.clear();
+    if (point.runs.size() == 1 && (result.suite != Suite::Training || result.isFromTable())) point.runs.clear();
   }
   point.data->columns = {{"unit", csvText(result.metric.unit)},  {"id", result.id > 0 ? std::to_string(result.id) : ""},
                          {"origin", nameOf(result.origin)},      {"status", nameOf(result.status)},

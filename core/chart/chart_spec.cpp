@@ -99,7 +99,11 @@ void applyWording(ChartSpec& spec, const ChartRequest& request) {
   if (!request.subtitle.empty()) spec.subtitle = printable(request.subtitle);
   const auto rename = [&request](std::string& label) {
     const auto found = request.renames.find(label);
-    if (found != request.renames.end() && !label.empty()) label = printable(found->second);
+    if (found == request.renames.end() || label.empty()) return;
+    std::vector<std::string> caveats{"unverified", "incomplete", "Not an MLPerf benchmark"};
+    std::erase_if(caveats,
+                  [&](const std::string& word) { return !contains(label, word) || contains(found->second, word); });
+    label = printable(found->second) + (caveats.empty() ? "" : " (" + join(caveats, ", ") + ")");
   };
   forEachLabel(spec, rename);
   for (ReferenceLine& line : spec.references) {

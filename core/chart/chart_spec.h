@@ -104,6 +104,7 @@ struct ChartSpec {
   std::vector<ChartSeries> series;
   std::vector<ReferenceLine> references;
   bool showLegend = false;
+  bool labelsNeedX = true;  ///< A point's label does not say which it is, where it must be listed apart from it.
   std::vector<std::string> notices;  ///< Publishing rules that the comparison breaks, and gaps in a ranking.
   std::vector<std::string> leftOut;  ///< "2 results with no score"
   std::string reading;               ///< What the figures mean.

@@ -35,11 +35,6 @@ std::optional<double> progressAt(const Evaluation& evaluation, const Evaluation&
   return total && evaluation.epoch ? std::optional(*evaluation.epoch * (*total / *last.epoch)) : std::nullopt;
 }
 
-/// BLEU was logged as 24.1 up to v0.6 and as 0.241 after.
-double qualityOf(const Evaluation& evaluation, const BenchmarkRules& rules) {
-  return rules.loggedAsPercent && evaluation.value > 1 ? evaluation.value / 100 : evaluation.value;
-}
-
 struct CurveTally {
   std::size_t drawn = 0;
   std::size_t unplaced = 0;
@@ -52,11 +47,10 @@ void addCurves(const FullResult& full, const SeriesLook& look, ChartBuilder& cha
   const bool againstTime = chart.request.progress == Progress::Time;
   for (std::size_t index = 0; index < std::min(full.detail.runs.size(), result.runs.size()); ++index) {
     const Run& run = result.runs[index];
-    const std::string runName =
-        run.file.empty() ? fmt::format("Run {}", index + 1) : printable(run.file.substr(run.file.rfind('/') + 1));
+    const std::string runName = runTitle(run, index);
     for (const Evaluation& evaluation : full.detail.runs[index].curve) {
       const auto x = progressAt(evaluation, full.detail.runs[index].curve.back(), result, chart.request.progress);
-      const double quality = qualityOf(evaluation, rulesOf(result.benchmark));
+      const double quality = evaluation.value / rulesOf(result.benchmark).scaleOfLogged(evaluation.value);
       if (!x || *x < 0 || (chart.spec.valueAxis.scale == Scale::Log && (*x == 0 || quality <= 0))) {
         ++tally.unplaced;
         continue;

@@ -57,6 +57,7 @@ void buildEnergy(const ResultRefs& results, ChartBuilder& chart) {
     chart.add(*result, std::move(point), lookOf(*result));
   }
   spec.layout = ChartSpec::Layout::Lines;
+  spec.labelsNeedX = false;
   spec.xAxis.title = "Minutes to train";
   spec.title = workload.empty() ? "Energy against time to train" : workload + ": energy against time to train";
   spec.subtitle = context.shared() + ". Kilojoules to train; lower and further left is better" +

@@ -138,6 +138,7 @@ void buildLatency(const ResultRefs& results, ChartBuilder& chart) {
 
   spec.layout = ChartSpec::Layout::Lines;
   spec.showLegend = hasSearches;
+  spec.labelsNeedX = false;
   spec.xAxis.title = percentileCaption(drawn);
   spec.title = oneModel ? modelTitle(*drawn.front()) + ": throughput against latency" : "Throughput against latency";
   spec.subtitle = fmt::format("{}. {}; higher and further left is better{}", context.shared(), capitalized(unit),

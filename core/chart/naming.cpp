@@ -37,21 +37,27 @@ std::string placeOf(const Result& result) {
 
 ChartContext::ChartContext(const ResultRefs& results)
     : first_(*results.front()),
+      oneSuite_(groupBy(results, [](const Result& result) { return std::tuple(suiteTitle(result, false)); }).size() ==
+                1),
       oneRound_(allShare(results, &Result::round)),
       oneDivision_(allShare(results, &Result::division)),
       oneCategory_(allShare(results, &Result::category)) {}
 
 std::string ChartContext::shared() const {
-  return printable(join({suiteTitle(first_, oneRound_), oneDivision_ ? capitalized(first_.division) : "",
-                         oneCategory_ ? categoryLabel(first_) : ""},
+  return printable(join({oneSuite_ ? suiteTitle(first_, oneRound_) : "Benchmarks of several kinds",
+                         oneDivision_ ? capitalized(first_.division) : "", oneCategory_ ? categoryLabel(first_) : ""},
                         ", "));
 }
 
 std::string ChartContext::particular(const Result& result, bool withRound) const {
-  const std::string round = result.round.empty() ? "round unknown" : roundLabel(result);
-  return printable(join({oneRound_ || !withRound ? "" : round, oneDivision_ ? "" : capitalized(result.division),
-                         oneCategory_ ? "" : categoryLabel(result)},
-                        ", "));
+  std::string occasion;
+  if (!oneSuite_) {
+    occasion = suiteTitle(result, withRound);
+  } else if (withRound && !oneRound_) {
+    occasion = result.round.empty() ? "round unknown" : roundLabel(result);
+  }
+  return printable(join(
+      {occasion, oneDivision_ ? "" : capitalized(result.division), oneCategory_ ? "" : categoryLabel(result)}, ", "));
 }
 
 std::vector<ResultName> namesOf(const ResultRefs& results, const ChartContext& context) {
@@ -68,6 +74,9 @@ std::vector<ResultName> namesOf(const ResultRefs& results, const ChartContext& c
                                                        context.particular(*result), variant},
                                                       ", "))});
   }
+  const std::vector<std::string> nodes = nodesWhereTheyDiffer(results);
+  for (std::size_t index = 0; index < names.size(); ++index)
+    names[index].sublabel = join({names[index].sublabel, nodes[index]}, ", ");
   const auto tellApart = [&](const auto& change) {
     std::map<std::pair<std::string, std::string>, int> counts;
     for (const ResultName& name : names) ++counts[{name.label, name.sublabel}];
@@ -96,9 +105,23 @@ std::string sweepLabelOf(const Result& result) {
 
 bool areVariants(const ResultRefs& results) {
   const auto isVaried = [](const Result* result) { return !sweepLabelOf(*result).empty(); };
-  return results.size() > 1 && std::ranges::all_of(results, isVaried) && countSystems(results) == 1 &&
+  return results.size() > 1 && std::ranges::all_of(results, isVaried) &&
+         groupBy(results, [](const Result& result) { return std::tuple(systemIdentity(result)); }).size() == 1 &&
          groupBy(results, [](const Result& result) { return std::tuple(sweepLabelOf(result)); }).size() ==
              results.size();
+}
+
+std::vector<std::string> nodesWhereTheyDiffer(const ResultRefs& results) {
+  const auto nameOf = [](const Result* result) { return systemIdentity(*result) + hardwareSummary(*result->system); };
+  std::map<std::string, std::set<Count>> sizes;
+  for (const Result* result : results) sizes[nameOf(result)].insert(result->system->nodes);
+  std::vector<std::string> texts;
+  texts.reserve(results.size());
+  for (const Result* result : results) {
+    const Count nodes = result->system->nodes;
+    texts.push_back(nodes && sizes[nameOf(result)].size() > 1 ? countOf(*nodes, "node") : "");
+  }
+  return texts;
 }
 
 std::string batchAndPlaceOf(const Result& result) { return join({batchOf(result), placeOf(result)}, ", "); }
@@ -109,7 +132,9 @@ std::string sharedWorkloadTitle(const ResultRefs& results, const std::string& se
 
 std::size_t countSystems(const ResultRefs& results) {
   return groupBy(results,
-                 [](const Result& result) { return std::tie(result.round, result.submitter, result.system->id); })
+                 [](const Result& result) {
+                   return std::tuple(systemIdentity(result), hardwareSummary(*result.system), result.system->nodes);
+                 })
       .size();
 }
 

@@ -7,7 +7,7 @@
 
 namespace pitwall {
 
-/// The publishing rules want round, division and category named: once where all results share them, and else
+/// The publishing rules want suite, round, division and category named: once where all results share them, and else
 /// beside each result.
 class ChartContext {
  public:
@@ -20,6 +20,7 @@ class ChartContext {
 
  private:
   const Result& first_;
+  bool oneSuite_;
   bool oneRound_;
   bool oneDivision_;
   bool oneCategory_;
@@ -34,6 +35,9 @@ struct ResultName {
 /// often submitted once for each framework, and then the batch size and the logs' place.
 std::vector<ResultName> namesOf(const ResultRefs& results, const ChartContext& context);
 
+/// For each, "2 nodes" if another has its system's name and accelerators in another number of nodes, and else nothing.
+std::vector<std::string> nodesWhereTheyDiffer(const ResultRefs& results);
+
 /// "batch 512, plain/resnet": what tells two results of one system apart.
 std::string batchAndPlaceOf(const Result& result);
 /// What its sweep varied, which leads its note: "ranks=2". Empty if it is of none.
@@ -45,6 +49,7 @@ bool areVariants(const ResultRefs& results);
 /// The one workload's title, or else `several`.
 std::string sharedWorkloadTitle(const ResultRefs& results, const std::string& several = "");
 
+/// One name with other hardware, as in a table's rows or a sweep over ranks, is another system.
 std::size_t countSystems(const ResultRefs& results);
 
 /// Numbers a name, as in "box (2)", if it is among those taken, and adds it to them.

@@ -19,17 +19,11 @@ constexpr std::size_t defaultThroughputLimit = 100;
 /// Precision and batch are what is compared here, but another model, scenario or data set is other work.
 ResultRefs fastestOfEachSection(const ResultRefs& results, ChartBuilder& chart) {
   const std::optional<Field> field = chart.request.groupBy;
-  const std::vector<ResultRefs> sections = groupBy(results, [field](const Result& result) {
+  std::vector<ResultRefs> sections = groupBy(results, [field](const Result& result) {
     return std::tuple_cat(modelKey(result), std::tuple(field ? groupLabel(result, *field) : ""));
   });
-  std::size_t room = chart.request.limit.value_or(defaultThroughputLimit);
-  ResultRefs drawn;
-  for (ResultRefs section : sections) {
-    std::ranges::stable_sort(section, std::greater(), &Result::value);
-    section.resize(std::min(section.size(), room));
-    room -= section.size();
-    drawn.insert(drawn.end(), section.begin(), section.end());
-  }
+  for (ResultRefs& section : sections) std::ranges::stable_sort(section, std::greater(), &Result::value);
+  ResultRefs drawn = takenInTurn(sections, chart.request.limit.value_or(defaultThroughputLimit));
   chart.leaveOut(results.size() - drawn.size(), fmt::format("after the first {}", drawn.size()));
   return drawn;
 }
@@ -98,10 +92,15 @@ ResultRefs addThroughputRows(const ResultRefs& results, ChartBuilder& chart) {
 ResultRefs addGainGroups(const ResultRefs& results, Field compared, ChartBuilder& chart) {
   const Gains gains = findGains(results, compared, chart.surroundings.baseline.pinned());
   ResultRefs drawn;
+  const std::size_t limit = chart.request.limit.value_or(defaultThroughputLimit);
   for (const auto& [members, title] : gains.groups) {
-    if (drawn.size() >= chart.request.limit.value_or(defaultThroughputLimit)) break;
+    // A baseline alone would show no gain.
+    if (!drawn.empty() && drawn.size() + 2 > limit) break;
     if (!title.empty()) chart.addHeading(title);
-    for (const Result* result : members) {
+    ResultRefs kept = members;
+    const auto room = static_cast<std::ptrdiff_t>(std::clamp<std::size_t>(limit - drawn.size(), 2, members.size()));
+    kept.erase(kept.begin() + 1, kept.end() - (room - 1));  // They follow the baseline from the slowest.
+    for (const Result* result : kept) {
       const double ratio = speedUp(*result, *members.front());
       ChartPoint point = chart.pointOf(*result);
       point.detailText = join({result == members.front() ? "" : percentGainText(ratio), point.detailText}, ", ");

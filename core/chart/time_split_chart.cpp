@@ -65,8 +65,7 @@ void addRunRows(const Result& result, ChartBuilder& chart) {
   std::size_t untimed = 0;
   for (std::size_t index = 0; index < result.runs.size(); ++index) {
     const Run& run = result.runs[index];
-    const std::string name =
-        run.file.empty() ? fmt::format("Run {}", index + 1) : printable(run.file.substr(run.file.rfind('/') + 1));
+    const std::string name = runTitle(run, index);
     if (const auto split = splitOf(run)) {
       addSplitRow(
           {name, join({run.value ? "" : "did not converge", run.role == RunRole::Kept ? "" : nameOf(run.role)}, ", ")},

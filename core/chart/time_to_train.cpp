@@ -30,20 +30,7 @@ ResultRefs fastestWithin(std::size_t limit, const ResultRefs& results) {
     for (std::size_t index = 0; index < group.size(); ++index) group[index] = keyed[index].second;
   }
   std::ranges::stable_sort(groups, {}, [](const ResultRefs& group) { return group.front()->value; });
-  std::vector<std::ptrdiff_t> kept(groups.size());
-  for (bool more = true; more;) {
-    more = false;
-    for (std::size_t index = 0; index < groups.size() && limit > 0; ++index) {
-      if (kept[index] == std::ssize(groups[index])) continue;
-      ++kept[index];
-      --limit;
-      more = true;
-    }
-  }
-  ResultRefs fastest;
-  for (std::size_t index = 0; index < groups.size(); ++index)
-    fastest.insert(fastest.end(), groups[index].begin(), groups[index].begin() + kept[index]);
-  return fastest;
+  return takenInTurn(groups, limit);
 }
 
 struct Section {
@@ -62,12 +49,16 @@ std::vector<Section> sectionsOf(const ResultRefs& drawn, std::optional<Field> fi
       sections.push_back({oneWorkload ? "" : workloadTitle(*group.front(), false), std::move(group)});
     return sections;
   }
-  const auto key = [field](const Result& result) {
-    return std::tuple(field == Field::System ? systemIdentity(result) : groupLabel(result, *field));
+  const std::vector<std::string> nodes = nodesWhereTheyDiffer(drawn);
+  const auto sizeOf = [&](const Result& result) {
+    return join({hardwareSummary(*result.system), nodes[std::ranges::find(drawn, &result) - drawn.begin()]}, ", ");
+  };
+  const auto key = [&](const Result& result) {
+    return std::tuple(field == Field::System ? systemIdentity(result) + sizeOf(result) : groupLabel(result, *field));
   };
   for (ResultRefs& group : groupBy(drawn, key)) {
     const Result& first = *group.front();
-    const std::string hardware = printable(join({hardwareSummary(*first.system), context.particular(first)}, ", "));
+    const std::string hardware = printable(join({sizeOf(first), context.particular(first)}, ", "));
     sections.push_back({join({groupLabel(first, *field), field == Field::System ? hardware : ""}, ", "),
                         std::move(group), oneSystem || field == Field::System});
   }

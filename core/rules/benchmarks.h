@@ -44,6 +44,8 @@ struct BenchmarkRules {
   bool rcpCountsSamples = false;
   double rcpAllowance = 0;  ///< Samples by which a submission may undercut the statistical bound.
 
+  /// 100 for a quality in percent, and else 1. BLEU was logged as 24.1 up to v0.6 and as 0.241 after.
+  double scaleOfLogged(double quality) const { return loggedAsPercent && quality > 1 ? 100 : 1; }
   std::vector<QualityTarget> targetsFor(const std::string& round, Count globalBatch) const;
   bool areComparable(const std::string& round, const std::string& otherRound) const;
 };

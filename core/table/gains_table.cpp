@@ -7,7 +7,7 @@
 
 namespace pitwall {
 TableSpec buildGainsTable(const TableRequest& request, const ResultRefs& results, ResultSource& source) {
-  constexpr std::size_t defaultGroups = 200;
+  constexpr std::size_t defaultRows = 200;
   ResultRefs scored;
   std::ranges::copy_if(results, std::back_inserter(scored),
                        [](const Result* result) { return result->value > 0 && measuresSpeed(*result); });
@@ -28,11 +28,14 @@ TableSpec buildGainsTable(const TableRequest& request, const ResultRefs& results
       {"Of", "Result", "Score", "Baseline", "Its score", "", "As fast", "Gain", "", ""}};
   ResultRefs cited;
   std::size_t cut = 0;
-  for (const auto& [members, title] : gains.groups) {
-    if (spec.table.rows.size() >= request.limit.value_or(defaultGroups)) {
-      cut += members.size();
-      continue;
-    }
+  for (GainGroup& group : gains.groups) {
+    ResultRefs& members = group.members;
+    const std::string& title = group.title;
+    const std::size_t room = request.limit.value_or(defaultRows) - spec.table.rows.size();
+    const std::size_t kept = room == 0 ? 0 : std::min(members.size(), room + 1);
+    cut += members.size() - kept;
+    if (kept == 0) continue;
+    members.resize(kept);
     const std::vector<std::string> traits = traitsOf(members);
     const auto nameOfMember = [&](std::size_t index) {
       const Result& member = *members[index];

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <ranges>
 
+#include "core/analysis/figures.h"
 #include "core/model/text.h"
 #include "ui/charts/chart_layout.h"
 #include "ui/charts/label_placer.h"
@@ -85,8 +86,9 @@ std::vector<Listed> labelPoints(const ChartSpec& spec, const QRectF& bounds, con
         value.placeAt(*at, layout.labels);
         detail.placeAt(*at + QPointF(0, value.height()), layout.labels);
       } else {
+        const std::string x = asCount(point.x) ? exactText(point.x) : formatFigure(point.x);
         unplaced.insert(unplaced.begin(),
-                        join({point.valueText, fmt::format("at {}", point.x), detailsInBrackets(point)}, " "));
+                        join({point.valueText, spec.labelsNeedX ? "at " + x : "", detailsInBrackets(point)}, " "));
       }
     }
     if (!unplaced.empty()) listed.push_back({index, "Also: " + join(unplaced, "; ")});

@@ -42,6 +42,21 @@ TEST(ChartSpec, OneSystemsRowsAreItsBenchmarksFastestFirst) {
   EXPECT_THAT(spec.series.at(0).points.at(0).runs, ElementsAre(11, 22, 22, 22, 44));
 }
 
+TEST(ChartSpec, AResultThatIsNotMlperfSaysSoBesideOneThatIs) {
+  std::vector<Result> results{makeResult("a", "resnet", fiveRunsOf(10)), makeResult("b", "resnet", {20})};
+  results[1].origin = Origin::NonMlperf;
+  const ChartSpec spec = buildChart({}, refsTo(results));
+  EXPECT_THAT(spec.subtitle, Not(HasSubstr("MLPerf®")));
+  EXPECT_THAT(labelsOf(spec), AllOf(testing::Contains(HasSubstr("MLPerf® Training v1.0")),
+                                    testing::Contains(HasSubstr("Not an MLPerf benchmark"))));
+}
+
+TEST(ChartSpec, ARewordedLabelKeepsItsCaveats) {
+  ChartSpec spec{.series = {{"box (60 min, unverified, incomplete)"}}, .showLegend = true};
+  applyWording(spec, {.renames = {{spec.series[0].name, "Ours, incomplete"}}});
+  EXPECT_EQ(spec.series[0].name, "Ours, incomplete (unverified)");
+}
+
 TEST(ChartSpec, DifferencesAndUnverifiedScoresAreNamedBesideEachResult) {
   std::vector<Result> results{makeResult("a", "resnet", fiveRunsOf(10)), makeResult("b", "resnet", {20})};
   results[0].annotation.publishedId = "1.0-77";

@@ -95,7 +95,7 @@ endif()
 add_executable(pitwall-worker worker/main.cpp)
 target_link_libraries(pitwall-worker PRIVATE pitwall_worker)
 target_compile_definitions(pitwall-worker PRIVATE
-  PITWALL_DEVICES="$<IF:$<TARGET_EXISTS:torch_cuda>,CUDA ${CMAKE_CUDA_COMPILER_VERSION},CPUs>")
+  $<$<TARGET_EXISTS:torch_cuda>:PITWALL_CUDA_VERSION="${CMAKE_CUDA_COMPILER_VERSION}">)
 # In a bundle its libraries lie there, and come before any that the node has.
 # conda's PyTorch holds only links to its libraries, and what those need lies beside the real ones.
 file(REAL_PATH "${TORCH_LIBRARY}" torch_folder)

@@ -82,10 +82,9 @@ std::string listedInProse(std::string_view words) {
 }
 
 std::string settingHelp(const EngineSetting& setting) {
-  const bool isBare = setting.help.empty() && setting.most > setting.least;
-  return join({isBare ? fmt::format("From {} to {}", setting.least, setting.most) : std::string(setting.help),
-               setting.workloads.empty() ? "" : "Only for " + listedInProse(setting.workloads)},
-              ". ");
+  return join(
+      {std::string(setting.help), setting.workloads.empty() ? "" : "Only for " + listedInProse(setting.workloads)},
+      ". ");
 }
 
 void addEngineSettings(CLI::App& command, const std::shared_ptr<RunArguments>& arguments) {

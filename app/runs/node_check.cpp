@@ -6,7 +6,6 @@
 
 #include "app/runs/nodes.h"
 #include "core/model/text.h"
-#include "core/posix/files.h"
 #include "engine/launch/engines.h"
 #include "engine/launch/rendezvous.h"
 
@@ -58,12 +57,8 @@ class NodeCheck {
     report_({profile_.name, name, finding.verdict, printable(finding.text)});
   }
 
-  bool usesBundle() const {
-    return !profile_.isLocal() && profile_.buildWith.empty() && !contains(profile_.engine, "/");
-  }
-
   Finding gpus(const NodeFacts& facts) const {
-    const bool cuda = usesBundle() && engineFor(facts, profile_).usesGpus();
+    const bool cuda = profile_.takesBundle() && engineFor(facts, profile_).usesGpus();
     if (profile_.slurm)
       return {profile_.gpus == 0 ? "None are asked for, so runs use the CPUs."
                                  : "The compute nodes' cannot be seen from the login node.",
@@ -112,26 +107,11 @@ class NodeCheck {
     };
     const Message machine = node_.request({{"type", "describe"}}, progress);
     const EngineSetup setup = node_.prepareEngine(true, progress);
-    const std::string worker = setup.worker.empty() ? (programFolder() / "pitwall-worker").string() : setup.worker;
-    // A compute node's container command may not work on its login node.
-    const bool canTry = !profile_.slurm || setup.prefix.empty();
-    const Host::Outcome tried =
-        canTry ? node_.host().run(
-                     fmt::format("sh -c {} sh {} --version", shellWord(setup.prefix + " \"$@\""), shellWord(worker)),
-                     std::chrono::minutes(10))
-               : Host::Outcome{0, "Not tried on the login node."};
-    const std::vector<std::string> said = split(tried.output, '\n');
-    if (tried.status != 0)
-      return {worker + " does not start: " + (said.empty() ? "status " + std::to_string(tried.status) : said.back()) +
-                  ". Check the node's prefix, and that its engine is the program pitwall-worker itself.",
-              Verdict::Failed};
+    const std::optional<std::string> version = node_.workerVersion(setup);
     description_ = machine.at("machine");
     busy_ = machine.at("busy");
     if (!setup.warning.empty()) return {setup.warning, Verdict::Warning};
-    if (said.empty()) return {worker};
-    if (said.back().ends_with("for CPUs") && !node_.facts().gpus.empty() && profile_.engine != "cpu")
-      return {said.back() + ". It cannot use the node's GPUs; a CUDA build would.", Verdict::Warning};
-    return {said.back()};
+    return {version.value_or("Not tried on the login node.")};
   }
 
   Finding hardware() const {

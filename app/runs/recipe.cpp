@@ -71,6 +71,22 @@ void shareOutSettings(std::vector<Launch>& runs) {
   }
 }
 
+/// Otherwise each run would start from what the one before has learnt, and reach its target at once.
+void requireUnchangingStart(const RunSpec& spec) {
+  const auto pathOf = [&spec](const char* name) {
+    return spec.settings.contains(name) ? (std::filesystem::path(spec.settings.at(name)) / "").lexically_normal() : "";
+  };
+  for (const char* read : {"weights", "backbone", "opponent"}) {
+    for (const char* written : {"checkpoints", "save_weights"}) {
+      if (!pathOf(read).empty() && pathOf(read) == pathOf(written))
+        throw Error(
+            fmt::format("The settings {} and {} name the same place, so each run would start from the one before.",
+                        read, written),
+            "Save to another place.");
+    }
+  }
+}
+
 }  // namespace
 
 SweepAxis SweepAxis::parse(const std::string& text) {
@@ -122,6 +138,7 @@ std::vector<Launch> runsOf(const Recipe& recipe) {
   if (std::ranges::count(recipe.sweep, "workload", &SweepAxis::name) > 0) shareOutSettings(runs);
   for (Launch& run : runs) {
     validate(run.spec);
+    if (runs.size() > 1 || run.spec.repeats > 1 || run.spec.comparesNvLink()) requireUnchangingStart(run.spec);
     if (run.spec.kind() != recipe.spec.kind() && run.spec.workload != recipe.spec.workload)
       throw Error("The sweep's workloads are not all of one kind.", "Sweep over models, or over collectives.");
     // With a label it is a sweep, whose results get a tag and a chart.

@@ -63,6 +63,7 @@ RunStatus overallStatus(const std::vector<RunStatus>& statuses) {
   std::vector<std::string> warnings;
   std::ranges::transform(statuses, std::back_inserter(warnings), &RunStatus::warning);
   overall.warning = join(warnings, " ");
+  overall.hadBusyGpu = std::ranges::any_of(statuses, &RunStatus::hadBusyGpu);
   overall.node.clear();
   return overall;
 }

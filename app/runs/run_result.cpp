@@ -12,7 +12,6 @@
 #include "core/ingest/file_tree.h"
 #include "core/model/text.h"
 #include "core/posix/files.h"
-#include "core/run/job.h"
 #include "core/run/log_keys.h"
 #include "db/edit_store.h"
 #include "db/result_queries.h"
@@ -71,7 +70,7 @@ std::vector<std::string> writeResultFolders(Launch& launch) {
 }
 
 void annotateResults(Database& database, const Launch& launch, const std::vector<Result>& results) {
-  const std::string busyGpu = contains(launch.status.warning, busyGpuPhrase) ? launch.status.warning : "";
+  const std::string busyGpu = launch.status.hadBusyGpu ? launch.status.warning : "";
   std::map<std::string, Annotation> annotations;
   for (const Result& result : results) {
     if ((!launch.sweep && busyGpu.empty()) || result.annotation != Annotation()) continue;

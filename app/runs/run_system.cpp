@@ -26,7 +26,10 @@ std::set<std::string> transportsReportedIn(const Launch& launch, const std::vect
       std::ifstream log(output);
       for (std::string line; std::getline(log, line);) {
         const std::size_t via = line.find(" via ");
-        if (via == std::string::npos || !contains(line, "NCCL INFO") || !contains(line, "->")) continue;
+        // NCCL's output is buffered, so a record may land in the middle of its line.
+        if (via == std::string::npos || contains(line, ":::MLL") || !contains(line, "NCCL INFO") ||
+            !contains(line, "->"))
+          continue;
         std::vector<std::string> parts =
             split(line.substr(via + 5, std::min(line.find(" comm 0x"), via + 60) - via - 5), '/');
         parts.resize(std::min<std::size_t>(parts.size(), 2));
@@ -44,6 +47,13 @@ void narrowToGpusUsed(const RunSpec& spec, TextMap& system) {
   if (!topology || !spec.needsWorker() || !(spec.ranksPerNode > 1) || spec.environment.contains("CUDA_VISIBLE_DEVICES"))
     return;
   if (topology->firstDevices(*spec.ranksPerNode).nvLinkPairs() == 0) system[linkField] = nameOf(Interconnect::Pcie);
+}
+
+/// A workstation often has a card for its display too. CUDA counts the fastest GPUs first, and the log names the first.
+void narrowToModelUsed(const Launch& launch, TextMap& system) {
+  const std::vector<std::string> models = split(system[installedModelsField], ',');
+  if (launch.spec.needsWorker() && std::ranges::count(models, launch.device) >= launch.spec.ranksPerNode.value_or(1))
+    system["accelerator_model_name"] = launch.device;
 }
 
 /// A result is labelled by the path that its traffic took, whatever was asked for.
@@ -82,6 +92,10 @@ TextMap systemOfRun(const Launch& launch, const std::vector<int>& repeats, std::
   // The engine logs what it used. A command is taken to use all that its nodes have.
   system["accelerators_per_node"] = system["accelerators_installed"];
   system["accelerator_model_name"] = system["accelerator_installed_model"];
+  // Only NVIDIA's GPUs are counted, and only where their driver answers, so finding none does not mean that there are
+  // none.
+  if (launch.spec.isCommand() && system["accelerators_installed"] == "0") system["accelerators_per_node"].clear();
+  narrowToModelUsed(launch, system);
   for (int node = 1; node < nodes; ++node) {
     TextMap other = descriptionOfNode(folder, node);
     const auto differs = [&](const char* field) {

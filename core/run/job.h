@@ -12,15 +12,13 @@ namespace pitwall {
 
 /// How the engine is started on one node.
 struct EngineSetup {
-  std::string worker;   ///< Empty for the one beside the agent.
-  std::string prefix;   ///< A line for /bin/sh that the worker's path is appended to.
-  std::string data;     ///< For PITWALL_DATA.
-  std::string warning;  ///< Why the worker leaves the machine's GPUs idle.
+  std::string worker;       ///< Empty if the run needs none.
+  std::string prefix;       ///< A line for /bin/sh that the worker's path is appended to.
+  std::string data;         ///< For PITWALL_DATA.
+  std::string warning;      ///< Why the worker leaves the machine's GPUs idle.
+  bool expectsGpu = false;  ///< The worker and the node both have CUDA, so a run on the CPU would be a mistake.
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(EngineSetup, worker, prefix, data, warning)
-
-/// In the one warning of a run that casts doubt on its figures.
-inline constexpr std::string_view busyGpuPhrase = "was busy with other work";
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(EngineSetup, worker, prefix, data, warning, expectsGpu)
 
 /// All that one node is told of a run.
 struct Job {

@@ -19,7 +19,7 @@ struct NodeProfile {
   std::string folder;  ///< For engines and runs; a relative one lies in the home folder.
   std::string data;
   std::string interface;
-  std::string engine;     ///< "cpu" or "cuda" for that bundle, or an installed worker's path; empty to suit the node.
+  std::string engine;     ///< A bundle's name, such as "cpu", or an installed worker's path; empty to suit the node.
   std::string buildWith;  ///< A Python on the node, against whose PyTorch the worker is built.
   std::string prefix;
 
@@ -31,6 +31,8 @@ struct NodeProfile {
   std::vector<std::string> sbatchOptions;
 
   bool isLocal() const { return host.empty(); }
+  /// Whether its worker is one that Pitwall uploads.
+  bool takesBundle() const { return !isLocal() && buildWith.empty() && engine.find('/') == std::string::npos; }
   bool operator==(const NodeProfile&) const = default;
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(NodeProfile, name, host, port, user, identity, knownHosts, folder, data,

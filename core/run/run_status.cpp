@@ -11,7 +11,7 @@ void to_json(nlohmann::json& json, const RunStatus& status) {
   json = {{"state", nameOf(status.state)},  {"message", validUtf8(status.message)},
           {"node", validUtf8(status.node)}, {"warning", validUtf8(status.warning)},
           {"finished", status.finished},    {"repeats", status.repeats},
-          {"ends_at_ms", status.endsAtMs}};
+          {"ends_at_ms", status.endsAtMs},  {"busy_gpu", status.hadBusyGpu}};
 }
 
 void from_json(const nlohmann::json& json, RunStatus& status) {
@@ -22,6 +22,8 @@ void from_json(const nlohmann::json& json, RunStatus& status) {
             json.value("finished", 0),
             json.value("repeats", 0),
             json.value("ends_at_ms", std::int64_t{0})};
+  // A run may outlive the release that started it, and an older agent has only its words for this.
+  status.hadBusyGpu = json.value("busy_gpu", contains(status.warning, "was busy with other work"));
 }
 
 std::vector<std::filesystem::path> RunFolder::outputs(const RunSpec& spec, int repeat) const {

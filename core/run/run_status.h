@@ -32,6 +32,7 @@ struct RunStatus {
   int finished = 0;           ///< Repeats that ended well.
   int repeats = 0;            ///< 0 until it is known.
   std::int64_t endsAtMs = 0;  ///< Going by the finished repeats; 0 if there are none.
+  bool hadBusyGpu = false;    ///< The warning is of other work on a GPU, which the run's results must keep.
 
   bool operator==(const RunStatus&) const = default;
 };
@@ -72,6 +73,10 @@ class RunFolder {
   std::filesystem::path path_;
 };
 
+/// How `pitwall-worker --version` ends if that worker cannot use a GPU.
+inline constexpr std::string_view cpuWorkerMark = "for CPUs";
+/// Set for a worker that is to fail if it finds no GPU.
+inline constexpr const char* expectsGpuVariable = "PITWALL_EXPECTS_GPU";
 /// The worker puts this before the line that says why it failed.
 inline constexpr std::string_view workerErrorPrefix = "pitwall-worker: ";
 /// The worker's exit status where it failed only because another rank has gone.

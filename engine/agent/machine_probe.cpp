@@ -99,6 +99,14 @@ void describeGpus(TextMap& fields) {
   fields["accelerator_installed_model"] = trimmed(columns[0]);
   fields["accelerator_memory_capacity"] = trimmed(columns[1]);
   fields["other_software_stack.cuda_driver_version"] = trimmed(columns[2]);
+  std::vector<std::string> models(gpus.size());
+  std::ranges::transform(gpus, models.begin(),
+                         [](const std::string& gpu) { return std::string(trimmed(gpu.substr(0, gpu.find(',')))); });
+  if (std::ranges::count(models, models.front()) < std::ssize(models)) {
+    fields["accelerator_installed_model"] = mixedAccelerators;
+    fields[installedModelsField] = join(models, ",");
+    fields.erase("accelerator_memory_capacity");
+  }
   if (gpus.size() > 1) describeTopology(gpus.size(), fields);
 }
 

@@ -59,16 +59,21 @@ int usableCores() {
 /// The variables that torchrun sets, so that a command written for it runs unchanged.
 TextMap environmentFor(const Job& job, int repeat, const Rendezvous& rendezvous) {
   const std::int64_t perNode = job.spec.ranksPerNode.value_or(1);
-  TextMap variables{{"WORLD_SIZE", std::to_string(job.spec.rankTotal())},
-                    {"LOCAL_WORLD_SIZE", std::to_string(perNode)},
-                    {"NODE_RANK", std::to_string(job.node)},
-                    {"NNODES", std::to_string(job.spec.nodeTotal())},
-                    {"MASTER_ADDR", rendezvous.address},
-                    {"MASTER_PORT", std::to_string(rendezvous.port)},
-                    {"PITWALL_NODE_NAMES", rendezvous.nodeNames},
-                    // Both sides of a comparison get the same seeds.
-                    {"PITWALL_REPEAT", std::to_string(job.spec.comparesNvLink() ? repeat / 2 : repeat)},
-                    {"PITWALL_DATA", job.engine.data}};
+  TextMap variables{
+      {"WORLD_SIZE", std::to_string(job.spec.rankTotal())},
+      {"LOCAL_WORLD_SIZE", std::to_string(perNode)},
+      {"NODE_RANK", std::to_string(job.node)},
+      {"NNODES", std::to_string(job.spec.nodeTotal())},
+      {"MASTER_ADDR", rendezvous.address},
+      {"MASTER_PORT", std::to_string(rendezvous.port)},
+      {"PITWALL_NODE_NAMES", rendezvous.nodeNames},
+      // Both sides of a comparison get the same seeds.
+      {"PITWALL_REPEAT", std::to_string(job.spec.comparesNvLink() ? repeat / 2 : repeat)},
+      {"PITWALL_DATA",
+       job.engine.data.empty()
+           ? ""
+           : (std::filesystem::path(environmentVariable("HOME")) / withoutTilde(job.engine.data)).string()}};
+  if (job.engine.expectsGpu) variables[expectsGpuVariable] = "1";
   const auto unlessSet = [&variables](const char* name, const std::string& value) {
     if (environmentVariable(name).empty()) variables[name] = value;
   };
@@ -137,7 +142,7 @@ pid_t spawnInGroup(const std::vector<std::string>& arguments, const TextMap& env
   failInChild(arguments.front() + " cannot be started", "Check that it is installed.");
 }
 
-Ranks::Ranks(const Job& job, const std::string& worker, int repeat, const Rendezvous& rendezvous)
+Ranks::Ranks(const Job& job, int repeat, const Rendezvous& rendezvous)
     : what_(job.spec.isCommand()     ? "The command"
             : job.spec.needsWorker() ? "The worker"
                                      : "The storage test"),
@@ -149,8 +154,9 @@ Ranks::Ranks(const Job& job, const std::string& worker, int repeat, const Rendez
       : !job.spec.needsWorker()
           ? std::vector<std::string>{programFolder() / "pitwall-agent", "storage", scratchFolderOf(job)}
       : job.engine.prefix.empty()
-          ? std::vector{worker}
-          : std::vector<std::string>{"/bin/sh", "-c", job.engine.prefix + " \"$@\"", "sh", worker, toJson(job.spec)};
+          ? std::vector{job.engine.worker}
+          : std::vector<std::string>{"/bin/sh",       "-c", job.engine.prefix + " \"$@\"", "sh", job.engine.worker,
+                                     toJson(job.spec)};
   const std::string home = environmentVariable("HOME");
   const std::string workdir = job.spec.workdir.empty() && !job.spec.isCommand()
                                   ? ""

@@ -30,7 +30,7 @@ class Ranks {
     bool isSecondary = false;  ///< It follows from another rank's.
   };
 
-  Ranks(const Job& job, const std::string& worker, int repeat, const Rendezvous& rendezvous);
+  Ranks(const Job& job, int repeat, const Rendezvous& rendezvous);
   Ranks(const Ranks&) = delete;
   Ranks& operator=(const Ranks&) = delete;
   /// Ends them and all that they started: SIGTERM, and SIGKILL three seconds later.

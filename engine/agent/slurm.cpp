@@ -46,15 +46,20 @@ struct QueueState {
   }
 };
 
+/// Empty if Slurm has forgotten the job.
+std::string askQueue(std::vector<std::string> arguments) {
+  arguments.insert(arguments.begin(), {"squeue", "--noheader"});
+  const ProcessOutcome answer = runProcess(arguments);
+  if (answer.exitCode != 0 && !contains(answer.errors, "Invalid job id"))
+    throw Error("Slurm does not answer: " + std::string(trimmed(answer.errors)), "");
+  return std::string(trimmed(answer.output));
+}
+
 const QueueState& queueStateOf(const RunFolder& folder) {
   static std::map<std::string, QueueState> known;
   QueueState& queue = known[jobIdOf(folder)];
   if (unixTimeMs() - queue.askedAtMs < (exists(folder.stopRequest()) ? 500 : askSlurmEveryMs)) return queue;
-  const ProcessOutcome answer =
-      runProcess({"squeue", "--noheader", "--states=all", "--format=%T %r", "--jobs=" + jobIdOf(folder)});
-  if (answer.exitCode != 0 && !contains(answer.errors, "Invalid job id"))
-    throw Error("Slurm does not answer: " + std::string(trimmed(answer.errors)), "");
-  const std::string line(trimmed(answer.output));
+  const std::string line = askQueue({"--states=all", "--format=%T %r", "--jobs=" + jobIdOf(folder)});
   const std::size_t space = std::min(line.find(' '), line.size());
   return queue = {line.substr(0, space), std::string(trimmed(line.substr(space))), unixTimeMs()};
 }
@@ -73,6 +78,16 @@ void endWithoutWord(const RunFolder& folder, const QueueState& queue, RunStatus&
                   said.empty() ? "Check that the node's folder lies on a file system that the compute nodes share."
                                : said.front()},
                  " ");
+}
+
+/// The jobs of a sweep's earlier runs that have not ended. All of them count, since the one before may be cancelled.
+std::vector<std::string> unfinishedJobsBefore(const Job& job) {
+  std::vector<std::string> ids;
+  for (RunFolder earlier(job.after); !earlier.path().empty() && isSlurmRun(earlier);) {
+    ids.push_back(jobIdOf(earlier));
+    earlier = RunFolder(nlohmann::json::parse(readFile(jobFile(earlier)).value_or("{}")).value("after", ""));
+  }
+  return ids.empty() ? ids : split(askQueue({"--format=%i", "--jobs=" + join(ids, ",")}), '\n');
 }
 
 std::string addressForOthers(const std::string& interface) {
@@ -111,8 +126,8 @@ void submitToSlurm(const Job& job, const std::vector<std::string>& options) {
                                      "--nodes=" + std::to_string(job.spec.nodeTotal()),
                                      "--chdir=" + job.folder,
                                      "--output=" + slurmOutput(folder).filename().string()};
-  if (!job.after.empty() && isSlurmRun(RunFolder(job.after)) && !queueStateOf(RunFolder(job.after)).isOver())
-    arguments.push_back("--dependency=afterany:" + jobIdOf(RunFolder(job.after)));
+  if (const std::vector<std::string> earlier = unfinishedJobsBefore(job); !earlier.empty())
+    arguments.push_back("--dependency=afterany:" + join(earlier, ":"));
   arguments.insert(arguments.end(), options.begin(), options.end());
   const std::string script = "#!/bin/sh\nexec srun --kill-on-bad-exit=0 --wait=0 --cpu-bind=none " +
                              shellWord((programFolder() / "pitwall-agent").string()) + " slurm-task .\n";

@@ -96,8 +96,7 @@ class Follower {
       requireNvLinkIfAsked();
       if (job_.spec.kind() == RunKind::Storage && !scratch_) scratch_.emplace(job_);
       watchGpus();
-      ranks_.emplace(job_, chooseWorker(), status_.finished,
-                     Rendezvous{order.at("address"), order.at("port"), order.at("names")});
+      ranks_.emplace(job_, status_.finished, Rendezvous{order.at("address"), order.at("port"), order.at("names")});
     }
     if (type == "waiting" || type == "go") folder_.publish(job_.node, status_);
   }
@@ -105,6 +104,7 @@ class Follower {
   void adopt(RunStatus status) {
     status.node = status_.node;
     status.warning = status_.warning;
+    status.hadBusyGpu = status_.hadBusyGpu;
     status_ = std::move(status);
   }
 
@@ -123,15 +123,13 @@ class Follower {
 
   void watchGpus() {
     if (!hasGpus()) return;
-    if (const std::string work = job_.engine.warning.empty() ? otherWorkOnGpus() : ""; !work.empty())
-      status_.warning = "A GPU of " + status_.node + " " + std::string(busyGpuPhrase) + " (" + work +
-                        "), which may spoil the figures.";
+    if (const std::string work = job_.engine.warning.empty() ? otherWorkOnGpus() : ""; !work.empty()) {
+      status_.warning =
+          "A GPU of " + status_.node + " was busy with other work (" + work + "), which may spoil the figures.";
+      status_.hadBusyGpu = true;
+    }
     if (helpers_.size() == 1)
       helpers_.push_back(spawnInGroup(gpuSamplingCommand(), {}, "", "/dev/null", folder_.gpuSamples(job_.node)));
-  }
-
-  std::string chooseWorker() const {
-    return job_.engine.worker.empty() ? (programFolder() / "pitwall-worker").string() : job_.engine.worker;
   }
 
   void endRanks() {

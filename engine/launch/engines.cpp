@@ -18,8 +18,21 @@ constexpr std::array<EngineBuild, 3> knownBuilds{{{"cpu", "CPU", "pitwall-worker
                                                   {"cuda12", "CUDA 12", "pitwall-worker-cuda12", "525", 6.0}}};
 constexpr std::string_view anyCuda = "cuda";
 
-std::string packageNameOf(const EngineBuild& build) {
-  return fmt::format("pitwall-engine-{}-" PITWALL_VERSION, build.name);
+std::string packageStemOf(const EngineBuild& build) { return fmt::format("pitwall-engine-{}-", build.name); }
+std::string packageNameOf(const EngineBuild& build) { return packageStemOf(build) + PITWALL_VERSION; }
+
+/// Why a bundle of this build that lies among the user's engines is of no use; empty if there is none.
+std::string remarkOnUnusedBundle(const EngineBuild& build) {
+  const auto data = userDataFolder();
+  if (!data) return "";
+  std::error_code unreadable;
+  for (const auto& entry : std::filesystem::directory_iterator(*data / "engines", unreadable)) {
+    const std::string name = entry.path().filename();
+    if (!name.starts_with(packageStemOf(build))) continue;
+    if (name.ends_with(".tar.zst")) return printable(name) + " is not unpacked.";
+    if (name != packageNameOf(build)) return printable(name) + " is of another version.";
+  }
+  return "";
 }
 
 /// Empty if the build can use all of them.
@@ -79,7 +92,9 @@ const EngineBuild& engineFor(const NodeFacts& facts, const NodeProfile& profile)
                         : " Or have the engine built against the node's own PyTorch, or set the node's engine to cpu.";
   if (lacking == nullptr) throw Error(mismatch, "Use a newer driver or GPU." + otherwise);
   throw Error(
-      fmt::format("The GPUs need the {} engine, which this Pitwall does not have.", lacking->title),
+      join({fmt::format("The GPUs need the {} engine, which this Pitwall does not have.", lacking->title),
+            remarkOnUnusedBundle(*lacking)},
+           " "),
       fmt::format("Unpack the node bundle {} in {}/engines, or from source run `PITWALL_CUDA={} ./dev build`.{}",
                   packageNameOf(*lacking), userDataFolder().value_or("~/.local/share/pitwall").string(),
                   lacking->name.substr(anyCuda.size()), otherwise));

@@ -1,7 +1,10 @@
 #include "engine/launch/node_connection.h"
 
+#include <fmt/format.h>
+
 #include "core/model/text.h"
 #include "core/posix/files.h"
+#include "core/run/run_status.h"
 #include "engine/launch/engines.h"
 #include "engine/launch/ssh_host.h"
 
@@ -52,12 +55,47 @@ void NodeConnection::chooseLocalWorker(EngineSetup& setup) {
     setup.worker = std::filesystem::absolute(chosen);
     return;
   }
+  const EngineBuild* build = &engineBuilds().front();
   try {
-    setup.worker = engineFor(gatherGpuFacts(*host_), profile_).installedWorker().value_or("");
+    build = &engineFor(gatherGpuFacts(*host_), profile_);
   } catch (const Error& error) {
     // A desktop's GPU is often just its display's, so here the CPU is a fair choice, as long as that is said.
     setup.warning = std::string("Runs on this machine use its CPU. ") + error.what();
   }
+  setup.expectsGpu = build->usesGpus();
+  setup.worker = build->installedWorker().value_or(programFolder() / build->program);
+}
+
+std::optional<std::string> NodeConnection::workerVersion(const EngineSetup& setup) {
+  // A compute node's container command may not work on its login node.
+  if (profile_.slurm && !setup.prefix.empty()) return std::nullopt;
+  const Host::Outcome tried =
+      host_->run(fmt::format("sh -c {} sh {} --version", shellWord(setup.prefix + " \"$@\""), shellWord(setup.worker)),
+                 std::chrono::minutes(10));
+  const std::vector<std::string> said = split(tried.output, '\n');
+  if (tried.status != 0)
+    throw Error(fmt::format("{} does not start: {}.", setup.worker,
+                            said.empty() ? "status " + std::to_string(tried.status) : printable(said.back())),
+                "Check the node's prefix, and that its engine is the program pitwall-worker itself.");
+  return said.empty() ? setup.worker : printable(said.back());
+}
+
+bool NodeConnection::offersGpus() { return profile_.slurm ? profile_.gpus > 0 : !facts().gpus.empty(); }
+
+void NodeConnection::holdWorkerAgainstGpus(EngineSetup& setup) {
+  std::optional<std::string> version;
+  try {
+    if (offersGpus()) version = workerVersion(setup);
+  } catch (const LinkError&) {
+    throw;
+  } catch (const Error&) {
+    return;  // It may start where the run is, and otherwise the run says why not.
+  }
+  if (!version) return;
+  setup.expectsGpu = !version->ends_with(cpuWorkerMark);
+  if (!setup.expectsGpu)
+    setup.warning = fmt::format(
+        "Runs on {} use its CPUs, since its worker cannot use the node's GPUs. A CUDA build would.", profile_.name);
 }
 
 EngineSetup NodeConnection::prepareEngine(bool needsWorker, const ProgressReport& progress) {
@@ -69,14 +107,15 @@ EngineSetup NodeConnection::prepareEngine(bool needsWorker, const ProgressReport
   requireSupportedSystem(facts());
   requireUsableFolder(facts());
   if (!needsWorker) return setup;
-  if (!profile_.buildWith.empty()) {
-    setup.worker = buildOnNode(*host_, facts().root, profile_.buildWith, progress);
-  } else if (contains(profile_.engine, "/")) {
-    setup.worker = profile_.engine;
-  } else {
-    const std::string folder = deploy(*host_, facts().root, engineBundle(engineFor(facts(), profile_)), progress);
-    setup.worker = folder + "/pitwall-worker";
+  if (profile_.takesBundle()) {
+    const EngineBuild& build = engineFor(facts(), profile_);
+    setup.worker = deploy(*host_, facts().root, engineBundle(build), progress) + "/pitwall-worker";
+    setup.expectsGpu = build.usesGpus() && offersGpus();
+    return setup;
   }
+  setup.worker =
+      profile_.buildWith.empty() ? profile_.engine : buildOnNode(*host_, facts().root, profile_.buildWith, progress);
+  holdWorkerAgainstGpus(setup);
   return setup;
 }
 

@@ -26,11 +26,16 @@ class NodeConnection {
   Message request(const Message& message, const ProgressReport& progress = [](const std::string&) {});
   /// Uploads or builds the engine if need be. A command needs none.
   EngineSetup prepareEngine(bool needsWorker, const ProgressReport& progress);
+  /// The last line that the worker prints for --version. Nothing where it cannot be tried; Error if it does not start.
+  std::optional<std::string> workerVersion(const EngineSetup& setup);
   /// Where a run lives on this node. On this machine that is its folder at home.
   std::string folderOfRun(const std::string& homeFolder);
 
  private:
   void chooseLocalWorker(EngineSetup& setup);
+  bool offersGpus();
+  /// For a worker that the user has named or had built.
+  void holdWorkerAgainstGpus(EngineSetup& setup);
 
   NodeProfile profile_;
   std::string destination_;

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <climits>
+#include <cstdio>
 #include <iostream>
 #include <iterator>
 
@@ -18,6 +19,12 @@
 #include "engine/worker/training/runs.h"
 
 namespace {
+
+#ifdef PITWALL_CUDA_VERSION
+constexpr std::string_view devices = "for CUDA " PITWALL_CUDA_VERSION;
+#else
+constexpr std::string_view devices = pitwall::cpuWorkerMark;
+#endif
 
 int fail(std::string_view message, bool outOfMemory = false) {
   constexpr std::string_view remedy = "Memory ran out. Try a smaller batch, --accumulate or --find-batch.\n";
@@ -54,8 +61,10 @@ int main(int argc, char** argv) try {
   // the kernel each time, and the step pays for the page faults.
   ::mallopt(M_MMAP_MAX, 0);
   ::mallopt(M_TRIM_THRESHOLD, INT_MAX);
+  // NCCL prints through stdio, and our records must fall between its lines.
+  ::setvbuf(stdout, nullptr, _IOLBF, 0);
   if (argc > 1 && std::string_view(argv[1]) == "--version") {
-    std::cout << "pitwall-worker " PITWALL_VERSION ", LibTorch " TORCH_VERSION ", for " PITWALL_DEVICES "\n";
+    std::cout << "pitwall-worker " PITWALL_VERSION ", LibTorch " TORCH_VERSION ", " << devices << '\n';
     return 0;
   }
   const auto spec =

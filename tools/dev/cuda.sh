@@ -2,7 +2,7 @@
 # Which CUDA workers to build, and building them. Sourced by ./dev.
 
 # Prints 13 or 12, the newest CUDA that this machine's GPU and driver can run, or nothing.
-# The bounds are those of engine/launch/engines.cpp.
+# A test holds the bounds to those of engine/launch/engines.cpp.
 wanted_cuda() {
   case ${PITWALL_CUDA:-} in
     0) return ;;

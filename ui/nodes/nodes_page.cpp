@@ -102,9 +102,11 @@ Count NodesPage::gpusOfEachSelected() {
                       .arg(qtText(node.profile.name)));
       return std::nullopt;
     }
-    gpus = std::min(gpus, node.profile.engine == "cpu"
-                              ? 0
-                              : asCount(parseNumber(node.description["accelerators_installed"])).value_or(0));
+    // A cluster's description is that of its login node.
+    const std::int64_t offered = node.profile.slurm
+                                     ? node.profile.gpus
+                                     : asCount(parseNumber(node.description["accelerators_installed"])).value_or(0);
+    gpus = std::min(gpus, node.profile.engine == "cpu" ? 0 : offered);
   }
   return gpus;
 }

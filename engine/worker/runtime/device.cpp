@@ -9,6 +9,8 @@
 #include <array>
 
 #include "core/model/diagnostic.h"
+#include "core/posix/files.h"
+#include "core/run/run_status.h"
 
 #ifdef PITWALL_CUDA
 #include <ATen/cuda/CUDAGraph.h>
@@ -39,6 +41,13 @@ GpuFacts factsOfGpu(int index) {
   return facts;
 }
 
+/// Hiding all GPUs is how a user asks for the CPU.
+bool isGpuExpected() {
+  const char* visible = ::secure_getenv("CUDA_VISIBLE_DEVICES");
+  const bool areHidden = visible != nullptr && (*visible == '\0' || *visible == '-');
+  return !environmentVariable(expectsGpuVariable).empty() && !areHidden;
+}
+
 }  // namespace
 
 ComputeDevice::ComputeDevice(const std::string& precision, int localRank, bool usesGraphs)
@@ -49,6 +58,10 @@ ComputeDevice::ComputeDevice(const std::string& precision, int localRank, bool u
                                        : std::nullopt) {
   const bool tf32 = precision == "tf32";
   if (!isGpu()) {
+    if (isGpuExpected())
+      throw Error("The node has GPUs, but CUDA can use none of them.",
+                  "Check that the engine suits their driver, and that a container is given them. For a run on the CPU, "
+                  "add --env CUDA_VISIBLE_DEVICES=.");
     if (tf32) throw Error("tf32 needs an NVIDIA GPU, and this run is on the CPU.", "Choose fp32 or bf16.");
     if (usesGraphs) throw Error("CUDA graphs need an NVIDIA GPU, and this run is on the CPU.", "Leave them out.");
     return;

@@ -8,6 +8,7 @@
 #include "core/model/text.h"
 #include "core/posix/clock.h"
 #include "core/posix/files.h"
+#include "engine/worker/runtime/memory.h"
 #include "engine/worker/training/weights.h"
 
 namespace pitwall {
@@ -90,8 +91,18 @@ void CheckpointWriter::save(const NamedTensors& common, const NamedTensors& own,
   }
   NamedTensors share = shareOf(common, rank_, ranks_);
   share.insert(own.begin(), own.end());
-  for (auto& [name, tensor] : share)
-    tensor = tensor.detach().to(at::Device(at::kCPU), tensor.scalar_type(), false, true, at::MemoryFormat::Contiguous);
+  try {
+    for (auto& [name, tensor] : share)
+      tensor =
+          tensor.detach().to(at::Device(at::kCPU), tensor.scalar_type(), false, true, at::MemoryFormat::Contiguous);
+  } catch (const std::exception& error) {
+    if (!isOutOfMemory(error)) throw;
+    writing_ = std::async(std::launch::deferred, [] {
+      throw Error("The host's memory has no room for the checkpoint's copy of the weights.",
+                  "Use more nodes, or a smaller model.");
+    });
+    return;
+  }
   writing_ = std::async(std::launch::async, [this, progress, isFull, share = std::move(share)] {
     const std::filesystem::path checkpoint = folder_ / (prefix_ + std::to_string(progress.steps));
     create_directories(checkpoint);

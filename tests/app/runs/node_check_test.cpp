@@ -1,5 +1,10 @@
 // Getting a node ready, through a real sshd. Programs on the node's PATH stand in for hardware and for logind.
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
 #include "core/posix/files.h"
+#include "core/run/run_status.h"
+#include "engine/launch/engines.h"
 #include "tests/support/lab.h"
 
 namespace pitwall::test {
@@ -83,6 +88,8 @@ TEST_F(NodeSetUp, OlderGpusAndDriversGetTheCuda12Engine) {
     EXPECT_THAT(lab.checklist("n1")["GPUs and driver"],
                 AllOf(StartsWith("failed"), HasSubstr("Unpack the node bundle pitwall-engine-cuda12-")));
   }
+  lab.output("mkdir -p $HOME/.local/share/pitwall/engines/pitwall-engine-cuda12-0.0.1");
+  EXPECT_THAT(lab.failure("pitwall run resnet50 --node n1"), HasSubstr("cuda12-0.0.1 is of another version"));
   // The CPU's worker stands in for it, and a full disk for the upload of gigabytes.
   lab.output("engine=$HOME/.local/share/pitwall/engines/pitwall-engine-cuda12-" PITWALL_VERSION R"sh(
       mkdir -p $engine; ln -s $worker $engine
@@ -90,6 +97,12 @@ TEST_F(NodeSetUp, OlderGpusAndDriversGetTheCuda12Engine) {
   EXPECT_THAT(lab.failure("pitwall run resnet50 --node n1"), HasSubstr("and the CUDA 12 engine needs"));
   lab.output("pitwall node add n1 --replace --engine cuda13");
   EXPECT_THAT(lab.failure("pitwall run resnet50 --node n1"), HasSubstr("the CUDA 13 engine needs 580"));
+}
+
+TEST_F(NodeSetUp, ACommandGetsTheDataFolderThatTheCheckLookedAt) {
+  lab.output(R"sh(start_node n1; mkdir n1/sets; pitwall node add n1 --replace --data '~/sets'
+      pitwall run command --node n1 --workdir / --command 'echo here > "$PITWALL_DATA/mark"')sh");
+  EXPECT_EQ(lab.read("n1/sets/mark"), "here\n");
 }
 
 TEST_F(NodeSetUp, APrefixStartsTheWorker) {
@@ -109,6 +122,32 @@ TEST_F(NodeSetUp, TheCheckRecordsTheHardwareAndItsTopology) {
   EXPECT_THAT(rowsOf(lab.output("pitwall node list --format csv")).at(0).at("hardware"),
               StartsWith("2 × NVIDIA A100-SXM4-80GB, NVLink; "));
   EXPECT_THAT(lab.checklist("n1")["Engine"], AllOf(StartsWith("warning"), HasSubstr("cannot use the node's GPUs")));
+  EXPECT_THAT(lab.output("pitwall run resnet50 --preset tiny --steps 1 --node n1 2>&1"),
+              HasSubstr("warning: Runs on n1 use its CPUs"));
+  EXPECT_EQ(lab.results().at(0).at("tags"), "");
+}
+
+TEST(EngineChoice, ABuildFromSourceHasTheBoundsOfTheProduct) {
+  const Scratch scratch;
+  const auto built = [&scratch](const std::string& driver, double capability) {
+    return scratch
+        .shell(R"sh(source "$1/tools/dev/cuda.sh"; said=$2; nvidia-smi() { echo "$said"; }
+                            echo -n "cuda$(PITWALL_CUDA= wanted_cuda)")sh",
+               {PITWALL_SOURCE_DIR, fmt::format("{}.1, {:.1f}", driver, capability)})
+        .output;
+  };
+  for (const EngineBuild& build : engineBuilds().subspan(1)) {
+    const std::string driver(build.oldestDriver);
+    EXPECT_EQ(built(driver, build.oldestCapability), build.name);
+    EXPECT_NE(built(driver, build.oldestCapability - 0.1), build.name);
+    EXPECT_NE(built(std::to_string(std::stoi(driver) - 1), build.oldestCapability), build.name);
+  }
+}
+
+TEST(RunStatusFile, AnOlderAgentsWordOfABusyGpuCounts) {
+  const auto status = [](const char* json) { return nlohmann::json::parse(json).get<RunStatus>(); };
+  EXPECT_TRUE(status(R"({"warning": "A GPU of n1 was busy with other work (42, python)."})").hadBusyGpu);
+  EXPECT_FALSE(status(R"({"warning": "Runs on this machine use its CPU."})").hadBusyGpu);
 }
 
 TEST_F(NodeSetUp, APythonWithoutPyTorchIsNamed) {

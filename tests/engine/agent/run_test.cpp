@@ -5,7 +5,7 @@
 #include "core/formats/training_log.h"
 #include "core/model/text.h"
 #include "core/posix/files.h"
-#include "tests/support/scratch.h"
+#include "tests/support/samples.h"
 
 namespace pitwall::test {
 namespace {
@@ -162,6 +162,45 @@ TEST_F(EngineRun, AGpuThatNoEngineSuitsIsNamedAndAnUnpackedEngineIsUsed) {
   const ProcessOutcome with = shell("chmod +x pitwall/engines/*/*; " + run);
   EXPECT_THAT(with.errors, testing::Not(HasSubstr("use its CPU")));
   EXPECT_EQ(scratch.read("mark"), "used\n");
+  EXPECT_THAT(
+      shell("PATH=$PWD/bin:$PATH XDG_DATA_HOME=$PWD pitwall run resnet50 --preset tiny --env CUDA_VISIBLE_DEVICES=0")
+          .errors,
+      HasSubstr("failed. The node has GPUs, but CUDA can use none"));
+}
+
+TEST_F(EngineRun, ARunOnTheCpuHasNoLinkBetweenGpusAndUnlikeGpusAreNotNamedAfterOne) {
+  scratch.write("bin/nvidia-smi", R"sh(#!/bin/bash
+      case $* in
+        topo*) printf "\tGPU0\tGPU1\tCPU Affinity\nGPU0\t X \tNV12\t0-63\nGPU1\tNV12\t X \t0-63\n" ;;
+        *memory.total,driver*) printf "NVIDIA T400, 2048 MiB, 580.1\nNVIDIA H100, 81559 MiB, 580.1\n" ;;
+      esac)sh");
+  scratch.write("a.log", LogSample().text());
+  const std::vector<Row> results = rowsOf(
+      shell("chmod +x bin/*; export PATH=$PWD/bin:$PATH CUDA_VISIBLE_DEVICES=\n"
+            "{ pitwall run resnet50 --preset tiny --steps 1; pitwall run command --repeats 1 -- cat $PWD/a.log; } >&2\n"
+            "pitwall results --id 1 --format csv; pitwall results --id 2 --format csv | tail -n 1")
+          .output);
+  EXPECT_THAT(results.at(0).at("interconnect"), testing::Not(HasSubstr("NVLink")));
+  EXPECT_EQ(results.at(1).at("accelerator"), "mixed GPUs");
+}
+
+TEST_F(EngineRun, ACommandsAcceleratorsThatCannotBeCountedAreUnknownOrAsLogged) {
+  scratch.write("bin/nvidia-smi", "#!/bin/bash\nexit 18\n");
+  scratch.write("a.log", LogSample().text());
+  scratch.write("b.log", record(1, "accelerators_per_node", "8") + LogSample{.minutes = 11}.text());
+  std::multiset<std::string> counts;
+  for (const Row& result : rowsOf(shell("chmod +x bin/*; export PATH=$PWD/bin:$PATH\n"
+                                        "for log in a b; do pitwall run command --repeats 1 -- cat $PWD/$log.log >&2; "
+                                        "done; pitwall results --format csv")
+                                      .output))
+    counts.insert(result.at("accelerators"));
+  EXPECT_THAT(counts, testing::ElementsAre("", "8"));
+}
+
+TEST_F(EngineRun, RepeatsMayNotStartFromEachOthersWeights) {
+  const ProcessOutcome outcome = shell("pitwall run bert --weights w/ --checkpoints w --repeats 3");
+  EXPECT_EQ(outcome.exitCode, 2);
+  EXPECT_THAT(outcome.errors, HasSubstr("weights and checkpoints name the same place"));
 }
 
 TEST_F(EngineRun, UsesTheGpuWhereThereIsOne) {

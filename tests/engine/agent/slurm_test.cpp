@@ -1,4 +1,5 @@
 // A real two-node Slurm, behind a real sshd.
+#include "core/model/text.h"
 #include "tests/support/lab.h"
 
 namespace pitwall::test {
@@ -42,6 +43,12 @@ TEST_F(Slurm, TheQueueShowsAndRunsAreCancelledWithScancel) {
   EXPECT_EQ(lab.output("state 1; pitwall stop 2; pitwall stop 1; state 1; state 2; wait_until slurm_is_idle"),
             "running\ncancelled\ncancelled\n");
   EXPECT_EQ(jobs("%T"), "CANCELLED\nCANCELLED\n");
+}
+
+TEST_F(Slurm, ASweepsJobWaitsForAllBeforeItEvenIfOneIsStopped) {
+  lab.output("pitwall run command --node cluster --sweep env.N=1,2,3 --detach -- sleep 600; pitwall stop 2");
+  EXPECT_THAT(split(jobs("%E"), '\n').at(2), HasSubstr("afterany:1(unfulfilled)"));
+  lab.output("pitwall stop 3; pitwall stop 1; wait_until slurm_is_idle");
 }
 
 TEST_F(Slurm, AFailureNamesItsNodeAndARefusalItsCause) {

@@ -191,6 +191,15 @@ TEST_F(Training, TheSearchFindsABatchNearWhatFits) {
   EXPECT_THAT(lab.failure(run + "--batch " + std::to_string(5 * found)), HasSubstr("Memory ran out"));
 }
 
+TEST_F(Training, ACheckpointWithNoRoomInMemoryDoesNotEndTheRun) {
+  SKIP_IF_SANITIZED();
+  EXPECT_THAT(
+      lab.output(
+          "ulimit -d 2000000; OMP_NUM_THREADS=1 pitwall run dlrm --table-rows 300000 --batch 8 --steps 3 --warmup 0 "
+          "--checkpoints kept --checkpoint-every 1 2>&1"),
+      testing::AllOf(HasSubstr("no room for the checkpoint"), HasSubstr("succeeded")));
+}
+
 TEST_F(Training, WhatGoesWrongIsNamed) {
   writeText();
   lab.output(

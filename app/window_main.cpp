@@ -21,16 +21,27 @@ void provideFontConfiguration() {
     qputenv("FONTCONFIG_FILE", ours.c_str());
 }
 
-/// Where Qt cannot reach a display it aborts, with advice to install a library or the application again. It also
-/// complains at length of a locale without UTF-8, which it has mended by then.
+/// Where Qt cannot start it aborts, with advice to install the application again even if only the display is missing.
+/// It also complains at length of a locale without UTF-8, which it has mended by then.
 void tellOfStart(QtMsgType type, const QMessageLogContext& context, const QString& message) {
+  static bool lacksDisplay = false;
+  static QString pluginProblem;
   if (type == QtFatalMsg) {
-    std::cerr << "pitwall: There is no display to open the window on, or it does not answer. Use a desktop or a new "
-                 "`ssh -X`, or see `pitwall --help` for the commands.\n";
+    if (lacksDisplay) {
+      std::cerr << "pitwall: There is no display to open the window on, or it does not answer. Use a desktop or a new "
+                   "`ssh -X`, or see `pitwall --help` for the commands.\n";
+    } else {
+      std::cerr << "pitwall: Qt cannot start: " << (pluginProblem.isEmpty() ? message : pluginProblem).toStdString()
+                << "\nUnset any variables QT_*, or build or install Pitwall again.\n";
+    }
     std::_Exit(1);
   }
-  if (!message.startsWith("Detected locale") && QLatin1StringView(context.category) != "qt.qpa.plugin")
+  lacksDisplay = lacksDisplay || message.contains("could not connect to display") || message.contains("wl_display");
+  if (QLatin1StringView(context.category) == "qt.qpa.plugin") {
+    pluginProblem = message;
+  } else if (!message.startsWith("Detected locale")) {
     std::cerr << message.toStdString() << '\n';
+  }
 }
 
 void startQt(char** argv, std::optional<QApplication>& application) {

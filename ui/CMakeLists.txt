@@ -13,6 +13,7 @@ set_target_properties(pitwall_ui_charts PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 pitwall_library(pitwall_ui
   SOURCES
     appearance_menu.cpp database_thread.cpp library_client.cpp main_window.cpp message_bar.cpp widgets.cpp
+    help/help_menu.cpp help/manual_browser.cpp help/manual_viewer.cpp
     imports/import_actions.cpp imports/imports_dialog.cpp imports/table_import_dialog.cpp
     nodes/node_dialog.cpp nodes/nodes_page.cpp
     runs/desktop_notification.cpp runs/login_prompter.cpp runs/new_run_dialog.cpp runs/recipes_panel.cpp
@@ -24,7 +25,7 @@ pitwall_library(pitwall_ui
     publish/chart_export_dialog.cpp publish/export_dialog.cpp publish/publisher.cpp publish/table_export_dialog.cpp
   PUBLIC pitwall_runs pitwall_ui_charts
   PRIVATE Qt6::DBus)
-set_target_properties(pitwall_ui PROPERTIES UNITY_BUILD_BATCH_SIZE 13)
+set_target_properties(pitwall_ui PROPERTIES UNITY_BUILD_BATCH_SIZE 14)
 
 # moc's output stays out of the unity batches, which are what clang-tidy reads.
 set_source_files_properties(

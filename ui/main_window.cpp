@@ -4,6 +4,7 @@
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QMimeData>
+#include <QPushButton>
 #include <QScreen>
 #include <QTabWidget>
 #include <QToolBar>
@@ -12,6 +13,7 @@
 #include "ui/appearance_menu.h"
 #include "ui/explore/explore_page.h"
 #include "ui/explore/saved_views_menu.h"
+#include "ui/help/help_menu.h"
 #include "ui/imports/import_actions.h"
 #include "ui/message_bar.h"
 #include "ui/nodes/nodes_page.h"
@@ -53,7 +55,30 @@ void MainWindow::restoreLayout() {
   explore_->restoreLayout(settings_);
 }
 
+void MainWindow::askToCallStartOff() {
+  auto* question = new QMessageBox(QMessageBox::Warning, tr("Quit"),
+                                   tr("A run is still being started, and quitting now cancels it. Once it has started, "
+                                      "it goes on without the window."),
+                                   QMessageBox::NoButton, this);
+  question->setAttribute(Qt::WA_DeleteOnClose);
+  QPushButton* quit = question->addButton(tr("Cancel the run and &quit"), QMessageBox::DestructiveRole);
+  quit->setObjectName("quitAnyway");
+  question->setDefaultButton(question->addButton(tr("&Wait"), QMessageBox::RejectRole));
+  connect(
+      quit, &QPushButton::clicked, this,
+      [this] {
+        mayCallStartOff_ = true;
+        close();
+      },
+      Qt::QueuedConnection);
+  question->open();
+}
+
 void MainWindow::closeEvent(QCloseEvent* event) {
+  if (runs_.isStarting() && !mayCallStartOff_) {
+    event->ignore();
+    return askToCallStartOff();
+  }
   settings_.setValue("geometry", saveGeometry());
   settings_.setValue("page", pages_->currentIndex());
   explore_->saveLayout(settings_);
@@ -111,16 +136,7 @@ void MainWindow::createViewMenus() {
                   [this] { pages_->setCurrentWidget(nodesPage_); });
   fillAppearanceMenu(*view->addMenu(tr("&Theme")), settings_);
   menuBar()->addMenu(explore_->savedViews());
-
-  menuBar()->addMenu(tr("&Help"))->addAction(tr("&About Pitwall"), this, [this] {
-    QMessageBox::about(
-        this, tr("About Pitwall"),
-        tr("Pitwall %1, free software under the GNU GPL, version 3. It is built with Qt. An installed Pitwall has "
-           "its manual and third-party notices in share/doc/pitwall.\n\nPublished results are by MLCommons and its "
-           "submitters; their scores are recomputed from the published logs. MLPerf® is a trademark of MLCommons "
-           "Association.")
-            .arg(PITWALL_VERSION));
-  });
+  fillHelpMenu(*menuBar()->addMenu(tr("&Help")), *this);
 }
 
 void MainWindow::connectClients() {

@@ -36,6 +36,7 @@ class MainWindow : public QMainWindow {
   void createPages();
   void createViewMenus();
   void restoreLayout();
+  void askToCallStartOff();
   void connectClients();
   void showImport(const ImportReport& report);
 
@@ -51,6 +52,7 @@ class MainWindow : public QMainWindow {
   ExplorePage* explore_ = nullptr;
   RunsPage* runsPage_ = nullptr;
   NodesPage* nodesPage_ = nullptr;
+  bool mayCallStartOff_ = false;
 };
 
 }  // namespace pitwall

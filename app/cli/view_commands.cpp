@@ -118,7 +118,7 @@ void addChart(CLI::App& app, Session& session) {
   command->add_option("-o,--output", arguments->file, "A .png, .svg or .pdf file, or .csv for the plotted numbers")
       ->type_name("FILE")
       ->check([](const std::string& file) {
-        return exportFormatOf(file) ? "" : "the name must end in .png, .svg, .pdf or .csv";
+        return exportFormatOf(file) ? "" : adviceOnEnding(file, allNames<ExportFormat>());
       });
   command->callback([&session, arguments] {
     if (arguments->file.empty() && arguments->saveAs.empty()) throw CLI::RequiredError("--output");
@@ -152,7 +152,7 @@ void addTable(CLI::App& app, Session& session) {
     const auto format = file.empty() || formatOption->count() > 0 ? *chosen : tableFormatOf(file);
     if (!format)
       throw CLI::ValidationError("--output",
-                                 "the name must end in .md, .html, .csv, .json or .txt, unless --format is given");
+                                 adviceOnEnding(file, {"md", "html", "csv", "json", "txt"}) + " Or give --format.");
     const TableSpec table =
         *drawAndSave(viewOf(*arguments, "table", session), *arguments, isDataFormat(*format), session).table;
     if (!file.empty()) exportTable(table, *format, file);

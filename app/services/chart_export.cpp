@@ -4,6 +4,7 @@
 
 #include "core/chart/chart_text.h"
 #include "core/ingest/file_tree.h"
+#include "core/model/spelling.h"
 #include "core/model/text.h"
 #include "core/posix/files.h"
 
@@ -29,6 +30,14 @@ std::optional<OutputFormat> tableFormatOf(const std::string& file) {
                                                    : ending);
 }
 
+std::string adviceOnEnding(const std::string& file, const std::vector<std::string>& endings) {
+  const auto nearest = nearestName(lowercaseEnding(file), endings);
+  const std::string meant = file.substr(0, file.rfind('.')) + "." + nearest.value_or("");
+  return join({nearest ? "Did you mean \"" + printable(meant) + "\"?" : "",
+               "End the name in one of ." + join(endings, ", .") + "."},
+              " ");
+}
+
 std::string endingOf(OutputFormat format) {
   return format == OutputFormat::Markdown ? "md" : format == OutputFormat::Table ? "txt" : nameOf(format);
 }
@@ -37,7 +46,8 @@ Exported exportChart(const ChartSpec& spec, const ImageStyle& style, const std::
                      const ImageRenderer& render) {
   const auto format = exportFormatOf(file);
   if (!format)
-    throw Error("The name " + file + " does not say which format to write.", "End it in .png, .svg, .pdf or .csv.");
+    throw Error("The name " + file + " does not say which format to write.",
+                adviceOnEnding(file, allNames<ExportFormat>()));
   if (spec.isEmpty()) throw Error(spec.whyEmpty, "");
   if (std::ranges::all_of(spec.series, &ChartSeries::hidden))
     throw Error("Every series is hidden.", "Show at least one.");

@@ -20,6 +20,8 @@ struct EnumNames<ExportFormat> {
 /// By the file's ending, in any letter case.
 std::optional<ExportFormat> exportFormatOf(const std::string& file);
 std::optional<OutputFormat> tableFormatOf(const std::string& file);
+/// The next step for a file whose name has none of these endings.
+std::string adviceOnEnding(const std::string& file, const std::vector<std::string>& endings);
 /// "md" for Markdown.
 std::string endingOf(OutputFormat format);
 

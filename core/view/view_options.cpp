@@ -187,7 +187,7 @@ void addSelectionOptions(std::vector<ViewOption>& options) {
        [](View& view, const std::string& text) { view.chart.limit = countWithin(text, 1, 1'000'000); }});
   options.push_back({"columns",
                      Use::Table,
-                     "Those of a results table, as in system,value,nodes",
+                     "The columns of a results table, as in system,value,nodes",
                      {},
                      false,
                      [](const View& view) { return view.columns.empty() ? Values() : Values{join(view.columns, ",")}; },
@@ -197,7 +197,7 @@ void addSelectionOptions(std::vector<ViewOption>& options) {
                      }});
   options.push_back({"sort",
                      Use::Table,
-                     "A column, as in value or value:descending",
+                     "The column to sort by, as in value or value:descending",
                      {},
                      false,
                      [](const View& view) {
@@ -259,7 +259,8 @@ std::vector<ViewOption> makeViewOptions() {
                               [](auto& view) -> auto& { return view.chart.progress; }),
        choiceOption<Marks>("marks", "How a chart of rows draws a score",
                            [](auto& view) -> auto& { return view.chart.marks; }),
-       choiceOption<Scale>("scale", "Of the axes", [](auto& view) -> auto& { return view.chart.scale; }),
+       choiceOption<Scale>("scale", "Whether the axes are logarithmic",
+                           [](auto& view) -> auto& { return view.chart.scale; }),
        choiceOption<Field>("group-by", "The sections of time-to-train and throughput, or the series of scaling",
                            [](auto& view) -> auto& { return view.chart.groupBy; }),
        choiceOption<Field>("colour-by", "What the colours tell apart",
@@ -281,7 +282,7 @@ std::vector<ViewOption> makeViewOptions() {
                      [](const View& view) { return sizeText(view.style.size); },
                      [](View& view, const std::string& text) { view.style.size = sizeFrom(text); }});
   options.push_back(
-      choiceOption<ImageTheme>("theme", "Of the image", [](auto& view) -> auto& { return view.style.theme; }));
+      choiceOption<ImageTheme>("theme", "The image's colours", [](auto& view) -> auto& { return view.style.theme; }));
   options.push_back(
       {"pixel-ratio",
        Use::Chart,

@@ -53,6 +53,8 @@ def _lay_out_for_debian(application: Path, root: Path) -> None:
     for folder in list((private / "share").iterdir()):
         if folder.name != "pitwall":
             folder.rename(shared / folder.name)
+    (private / "share/doc").mkdir()
+    (private / "share/doc/pitwall").symlink_to("../../../../share/doc/pitwall")
     (root / "usr/bin").mkdir()
     (root / "usr/bin/pitwall").symlink_to("../lib/pitwall/bin/pitwall")
     for page in shared.glob("man/*/*.1"):

@@ -55,6 +55,7 @@ TEST_F(Packages, TheArchiveAndTheDebDoEverythingWithNothingButGlibc) {
       desktop-file-validate usr/share/applications/pitwall.desktop
       appstreamcli validate --no-net usr/share/metainfo/*.xml
       ls usr/share/{man/man1/pitwall.1.gz,bash-completion/completions/pitwall,icons/hicolor/scalable/apps/pitwall.svg}
+      ls usr/lib/pitwall/share/doc/pitwall/{README.md,docs/charts.md,THIRD-PARTY-NOTICES.txt}
       usr/bin/pitwall chart scaling -o ../chart.svg; usr/bin/pitwall --version)sh"),
               HasSubstr("Pitwall " PITWALL_VERSION));
 }

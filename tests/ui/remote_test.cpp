@@ -60,6 +60,20 @@ TEST_F(RemoteWindow, OneClickRunsASweepThatEndsInItsChart) {
   ASSERT_EVENTUALLY(rowCount() == 2);
 }
 
+TEST_F(RemoteWindow, QuittingWhileARunIsBeingStartedAsksFirst) {
+  scratch.output(R"sh(start_node n1; mkdir test-recipes
+      program n1/bin/getconf 'until [ -e ~/go ]; do sleep 0.1; done; echo glibc 2.36'
+      pitwall run command --node n1 --save-recipe test-recipes/a.toml -- true)sh");
+  open();
+  QTest::keyClick(window.get(), Qt::Key_R, Qt::ControlModifier);
+  ASSERT_EVENTUALLY(find<QPushButton>("runRecipe").isEnabled());
+  click("runRecipe");
+  EXPECT_FALSE(window->close());
+  click("quitAnyway");
+  ASSERT_EVENTUALLY(!window->isVisible());
+  scratch.write("n1/go", "");
+}
+
 TEST_F(RemoteWindow, ACommandsAccuracyLogAndGpusShowLiveAndItCanBeCloned) {
   scratch.writeBenchmark();
   scratch.output(R"sh(start_node n1

@@ -159,6 +159,31 @@ TEST_F(Window, WhatIsOfferedBeforeAnyDataHasComeIsSafeToChoose) {
   ASSERT_EVENTUALLY(rowCount() > 0);
 }
 
+TEST_F(Window, TheManualOpensAndItsLinksLeadToTheirHeadings) {
+  open();
+  trigger("manual");
+  auto& text = find<QTextBrowser>("manualText");
+  ASSERT_EVENTUALLY(text.cursorForPosition({30, 20}).block().text() == "Manual");
+  const auto follow = [&text](const char* link) { text.setSource(text.source().resolved(QUrl(link))); };
+  follow("docs/nodes.md#the-network");
+  ASSERT_EVENTUALLY(text.cursorForPosition({30, 20}).block().text() == "The network");
+  follow("absent.md");
+  EXPECT_TRUE(text.toPlainText().contains("absent.md cannot be read"));
+  click("manualBack");
+  EXPECT_TRUE(text.toPlainText().startsWith("Nodes\n"));
+}
+
+TEST_F(Window, ChangesFromOutsideStillShowAfterAnError) {
+  openWithSubmission();
+  scratch.write("no.txt", "no topology");
+  clickRow(0);
+  ASSERT_EVENTUALLY(find<QAction>("attachTopology").isEnabled());
+  chooseFile("attachTopology", "no.txt");
+  ASSERT_EVENTUALLY(message().contains("no whole topology"));
+  scratch.shell("pitwall remove v1.0/Acme/results/box/bert");
+  ASSERT_EVENTUALLY(rowCount() == 4);
+}
+
 TEST_F(Window, ADamagedDatabaseIsNamed) {
   scratch.write("test.db", "not a database, and long enough to tell");
   open();

@@ -111,7 +111,7 @@ NewRunDialog::NewRunDialog(const Recipe& recipe, const std::vector<StoredNode>& 
   QFormLayout* form = setUpFormDialog(
       *this, tr("New run"),
       tr("The engine trains or serves a model, or times a collective or the storage. A command's MLLOG output is "
-         "scored as an import is. The run goes on if you close the window."),
+         "scored as an import is. Once it has started, the run goes on if you close the window."),
       tr("Start"));
   addWhat(*what_, given_);
   addWhere(*where_, recipe, nodes);

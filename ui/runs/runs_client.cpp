@@ -82,12 +82,13 @@ void RunsClient::start(Recipe recipe) {
       emit runStarted(id);
     });
   };
-  starts_.post([this, request = StartRequest{.recipe = std::move(recipe),
-                                             .onRecorded = onRecorded,
-                                             .stop = closing_.get_token()}](Database& database) {
-    startRuns(database, links_, request);
-    QMetaObject::invokeMethod(this, &RunsClient::poll);
-  });
+  starts_.post(
+      [this, starting = starting_,
+       request = StartRequest{.recipe = std::move(recipe), .onRecorded = onRecorded, .stop = closing_.get_token()}](
+          Database& database) {
+        startRuns(database, links_, request);
+        QMetaObject::invokeMethod(this, &RunsClient::poll);
+      });
 }
 
 void RunsClient::stop(std::vector<Launch> launches) {

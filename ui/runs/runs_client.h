@@ -34,6 +34,8 @@ class RunsClient : public QObject {
   /// From now on `newsCame` tells of this run, from the start of its latest repeat.
   void watch(LaunchId id);
   void start(Recipe recipe);
+  /// Whether a run is not yet in its nodes' hands, and so would be called off with the window.
+  bool isStarting() const { return starting_.use_count() > 1; }
   void stop(std::vector<Launch> launches);
   void reconnect(Launch launch);
   void abandon(Launch launch);
@@ -64,6 +66,7 @@ class RunsClient : public QObject {
   std::vector<StoredNode> nodes_;
   QTimer timer_;
   std::stop_source closing_;
+  std::shared_ptr<void> starting_ = std::make_shared<char>();  ///< Each start's task holds it, however it ends.
   LoginPrompter prompter_;
   NodeLinks links_;
   // These belong to the polling thread.

@@ -92,6 +92,8 @@ TEST_F(CommandLine, AMissingOrDeadDisplayIsNamedAndAPlainLocaleIsNot) {
     EXPECT_EQ(outcome.exitCode, 1);
     EXPECT_THAT(outcome.errors, AllOf(HasSubstr("There is no display"), Not(HasSubstr("nstall"))));
   }
+  EXPECT_THAT(scratch.shell("DISPLAY=$PWD/gone QT_QPA_PLATFORM=absent pitwall").errors,
+              AllOf(HasSubstr("Qt cannot start"), HasSubstr("\"absent\""), Not(HasSubstr("no display"))));
   importSubmission();
   EXPECT_THAT(output("LC_ALL=C pitwall chart scaling -o chart.png 2>&1"), Not(HasSubstr("locale")));
 }

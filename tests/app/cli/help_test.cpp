@@ -137,6 +137,8 @@ TEST_F(Help, AMisspeltNameSuggestsTheNearest) {
                                 {"results --origin verifed", 2, "verified"},
                                 {"chart scalin -o a.csv", 2, "scaling"},
                                 {"chart scaling --size slid -o a.csv", 2, "slide"},
+                                {"chart scaling -o a.pgn", 2, "a.png"},
+                                {"table results -o a.b.htlm", 2, "a.b.html"},
                                 {"table testbad", 2, "testbed"},
                                 {"table results --columns system,valeu", 2, "value"},
                                 {"run resnet", 2, "resnet50"},

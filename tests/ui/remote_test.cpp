@@ -60,6 +60,18 @@ TEST_F(RemoteWindow, OneClickRunsASweepThatEndsInItsChart) {
   ASSERT_EVENTUALLY(rowCount() == 2);
 }
 
+TEST_F(RemoteWindow, OneClickOnAClusterTakesTheGpusOfItsComputeNodes) {
+  scratch.output(R"sh(start_node n1; pitwall node add n1 --replace --slurm --gpus 8 --engine $worker
+      for tool in squeue scancel sinfo; do program n1/bin/$tool 'echo partition=gpu'; done; program n1/bin/sbatch 'exit 1'
+      pitwall node check n1)sh");
+  open();
+  ASSERT_EVENTUALLY(textOf("nodeList").contains("n1"));
+  find<QTableView>("nodeList").selectRow(0);
+  trigger("compareNvLink");
+  ASSERT_EVENTUALLY(textOf("runs").contains("Slurm refused"));
+  EXPECT_THAT(scratch.output("cat test-runs/*/spec.json"), testing::ContainsRegex("\"ranks_per_node\": *8"));
+}
+
 TEST_F(RemoteWindow, QuittingWhileARunIsBeingStartedAsksFirst) {
   scratch.output(R"sh(start_node n1; mkdir test-recipes
       program n1/bin/getconf 'until [ -e ~/go ]; do sleep 0.1; done; echo glibc 2.36'

@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <iostream>
+#include <ranges>
 
 #include "app/cli/commands.h"
 #include "app/services/importer.h"
@@ -67,6 +69,29 @@ std::string textOfInput() {
                  limits::descriptionBytes);
 }
 
+/// Options replace all that a file was imported with before, which someone who adds one may not expect.
+Diagnostics warningsOfDroppedChoices(Database& database, const std::vector<std::string>& paths,
+                                     const TableOptions& given) {
+  Diagnostics warnings;
+  if (given == TableOptions()) return warnings;  // --table alone asks for it.
+  for (const std::string& path : paths) {
+    const TableOptions earlier = rememberedTableOptions(database, path);
+    std::vector<std::string> dropped;
+    for (const auto& [heading, role] : earlier.roles) {
+      if (std::ranges::count(std::views::keys(given.roles), lowercase(heading), lowercase) == 0)
+        dropped.push_back(fmt::format("--column '{}={}'", heading, nameOf(role)));
+    }
+    if (!earlier.unit.empty() && given.unit.empty()) dropped.push_back("--unit " + earlier.unit);
+    if (earlier.decimal != DecimalMark::Automatic && given.decimal == DecimalMark::Automatic)
+      dropped.push_back(fmt::format("--decimal {}", nameOf(earlier.decimal)));
+    if (dropped.empty()) continue;
+    warnings.push_back({Severity::Warning, path, 0,
+                        "It was last imported with " + join(dropped, " ") + ", and is now read without.",
+                        "Give those again if they still hold."});
+  }
+  return warnings;
+}
+
 /// Returns whether each would give results.
 bool printPreviews(const ImportRequest& request, Session& session) {
   // A preview creates no database.
@@ -123,7 +148,10 @@ void addImport(CLI::App& app, Session& session) {
                                                         progress.bytesRead / 1'000'000));
       };
     }
-    const ImportReport report = importPaths(session.database(), *request);
+    const Diagnostics dropped =
+        warningsOfDroppedChoices(session.database(), request->paths, request->table.value_or(TableOptions()));
+    ImportReport report = importPaths(session.database(), *request);
+    report.diagnostics.insert(report.diagnostics.begin(), dropped.begin(), dropped.end());
     if (onTerminal) std::cerr << "\r\x1b[K";
     printDiagnostics(report.diagnostics);
     std::cerr << report.summary() << '\n';

@@ -25,6 +25,13 @@ std::string homeOfLooseLogs(const std::string& folder) {
   return std::regex_match(leafOf(folder), oneRun) ? parentOf(folder) : folder;
 }
 
+/// Not any text or JSON file, since notes and settings lie beside most logs.
+bool isNamedLikeALog(const std::string& file) {
+  static const std::regex names(R"(\.(out|log)$|(^|[-_.])(fio|nccl|perf)([-_.].*)?\.(json|txt)$)", std::regex::icase);
+  return roleOf(file) == FileRole::ResultLog ||
+         std::regex_search(std::string(withoutCompressionSuffix(leafOf(file))), names);
+}
+
 std::vector<std::string> powerLogsOf(const FileTree& tree, const std::string& folder) {
   std::vector<std::string> logs;
   const std::string power = folder + "/power";
@@ -154,10 +161,7 @@ class Discoverer {
   }
 
   void warnOfPassedOver(const std::string& folder, const std::vector<std::string>& files, const std::string& why) {
-    const auto count = std::ranges::count_if(files, [](const std::string& file) {
-      const std::string_view name = withoutCompressionSuffix(file);
-      return roleOf(file) == FileRole::ResultLog || name.ends_with(".out") || name.ends_with(".log");
-    });
+    const auto count = std::ranges::count_if(files, isNamedLikeALog);
     if (count == 0) return;
     found_.diagnostics.push_back({Severity::Warning, folder, 0,
                                   "Passed over " + countOf(count, "log") + " in this folder, as " + why + ".",

@@ -158,9 +158,11 @@ TEST_F(Import, LogsThatArePassedOverAreMentioned) {
   writeRuns(scratch, "resnet", {10});
   writeRuns(scratch, "resnet/tuned", {9});
   scratch.write("resnet/slurm-1.out", LogSample{}.text());
+  for (const std::string name : {"fio.json", "all_reduce_perf.txt", "mlperf.json", "notes.txt"})
+    scratch.write("resnet/" + name, "");
   EXPECT_EQ(import({"v1.0", "resnet"}).size(), 7);
   EXPECT_THAT(messages(), AllOf(HasSubstr("bert/rerun: warning: Passed over 1 log"),
-                                HasSubstr("/resnet: warning: Passed over 1 log")));
+                                HasSubstr("/resnet: warning: Passed over 3 logs")));
 }
 
 TEST_F(Import, AnUnknownRoundAndBenchmarkImport) {

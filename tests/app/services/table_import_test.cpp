@@ -137,6 +137,15 @@ TEST_F(TableImport, APreviewUsesTheRememberedChoices) {
   EXPECT_THAT(scratch.shell("pitwall import t.csv --preview").output, HasSubstr("1,148"));
 }
 
+TEST_F(TableImport, ChoicesThatNewOnesDisplaceAreNamed) {
+  scratch.write("t.csv", "Kiste;Netz;Images/s\nbox;BERT;1148\n");
+  run("pitwall import t.csv --column Kiste=system --decimal comma");
+  EXPECT_THAT(scratch.shell("pitwall import t.csv --column Netz=benchmark").errors,
+              HasSubstr("t.csv: warning: It was last imported with --column 'Kiste=system' --decimal comma, and"));
+  for (const std::string options : {"--column NETZ=dataset --unit img/s", "", "--table"})
+    EXPECT_THAT(scratch.shell("pitwall import t.csv " + options).errors, testing::Not(HasSubstr("last imported")));
+}
+
 TEST_F(TableImport, AMappingIsPreviewedAndRememberedAndNotesStayWithTheirRow) {
   scratch.write("t.txt", "Kiste;Tempo\n=1+1;1.148\n");
   const std::string options = " t.txt --column kiste=system --column Tempo=value --unit img/s --decimal comma";

@@ -39,6 +39,19 @@ struct Section {
   bool rowsAreWorkloads = false;
 };
 
+/// A measurement of one's own may bear the very title of the MLPerf benchmark beside it.
+void markNamesakes(std::vector<Section>& sections) {
+  const auto isMlperf = [](const Section& section) {
+    return std::ranges::any_of(section.results,
+                               [](const Result* result) { return result->origin != Origin::NonMlperf; });
+  };
+  for (Section& section : sections) {
+    const auto isNamesake = [&](const Section& other) { return other.heading == section.heading && isMlperf(other); };
+    if (!section.heading.empty() && !isMlperf(section) && std::ranges::any_of(sections, isNamesake))
+      section.heading += " (not MLPerf)";
+  }
+}
+
 std::vector<Section> sectionsOf(const ResultRefs& drawn, std::optional<Field> field, const ChartContext& context) {
   const bool oneSystem = countSystems(drawn) == 1;
   const bool oneWorkload = !sharedWorkloadTitle(drawn).empty();
@@ -47,6 +60,7 @@ std::vector<Section> sectionsOf(const ResultRefs& drawn, std::optional<Field> fi
     if (oneSystem) return {{"", drawn, true}};
     for (ResultRefs& group : groupBy(drawn, workloadKey))
       sections.push_back({oneWorkload ? "" : workloadTitle(*group.front(), false), std::move(group)});
+    markNamesakes(sections);
     return sections;
   }
   const std::vector<std::string> nodes = nodesWhereTheyDiffer(drawn);

@@ -123,6 +123,14 @@ TEST(ChartRender, ALiveCurveStaysSmallAndEvenlySpread) {
     EXPECT_EQ(point.x(), std::exchange(expected, expected + 128));
 }
 
+TEST(ChartRender, AFigureWithNoRoomIsListedWithItsXOnlyWhereItsLabelLacksIt) {
+  ChartSpec spec{.layout = ChartSpec::Layout::Lines, .series = {{.name = "box", .style = SeriesStyle::Line}}};
+  spec.series[0].points.assign(30, {.x = 4, .value = 5, .valueText = "5 min"});
+  EXPECT_TRUE(allTextOf(spec).contains("Also:5minat4;"));
+  spec.labelsNeedX = false;
+  EXPECT_TRUE(allTextOf(spec).contains("Also:5min;"));
+}
+
 TEST(ChartRender, TheThemeSetsTheBackground) {
   const Result result = makeResult("box", "resnet", {10});
   const auto corner = [&result](ImageTheme theme) {

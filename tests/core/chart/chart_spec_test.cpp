@@ -51,6 +51,14 @@ TEST(ChartSpec, AResultThatIsNotMlperfSaysSoBesideOneThatIs) {
                                     testing::Contains(HasSubstr("Not an MLPerf benchmark"))));
 }
 
+TEST(ChartSpec, NoTwoSectionsHaveOneHeading) {
+  std::vector<Result> results{makeResult("a", "resnet", fiveRunsOf(10)), makeResult("b", "resnet", {20})};
+  results[0].dataset = "ImageNet";
+  results[1].origin = Origin::NonMlperf;
+  EXPECT_THAT(labelsOf(buildChart({}, refsTo(results))),
+              testing::IsSupersetOf({"ResNet-50", "ResNet-50 (not MLPerf)"}));
+}
+
 TEST(ChartSpec, ARewordedLabelKeepsItsCaveats) {
   ChartSpec spec{.series = {{"box (60 min, unverified, incomplete)"}}, .showLegend = true};
   applyWording(spec, {.renames = {{spec.series[0].name, "Ours, incomplete"}}});

@@ -49,6 +49,7 @@ TEST_F(RemoteRun, ADroppedLinkAndAKilledFollowerLoseAndRepeatNoLine) {
                        touch counted; until [ -e killed ]; do sleep 0.05; done; seq 300001 300100'
       pitwall run command --node n1 -- $lab/counter > first.txt 2> first.err & follower=$!
       wait_until grep -qx 100 first.txt
+      wait_until is_in_state 1 running  # Lines may come home one poll before the state.
       cut_link n1; touch n1/dropped
       wait_until grep -q 'n1 cannot be reached' first.err; state 1
       start_sshd n1; wait_until grep -qx 300000 first.txt

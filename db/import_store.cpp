@@ -257,6 +257,11 @@ std::map<std::string, SourceRecord> loadSources(Database& database) {
   return sources;
 }
 
+TextMap loadTableOptions(Database& database, const std::string& sourceKey) {
+  Statement row = database.query("SELECT table_options FROM sources WHERE key = ?", sourceKey);
+  return row.step() ? mapFromColumn(row.next<std::string_view>()) : TextMap();
+}
+
 TextMap loadGivenRounds(Database& database) {
   TextMap rounds;
   Statement row = database.query(

@@ -26,6 +26,9 @@ struct SourceRecord {
 
 std::map<std::string, SourceRecord> loadSources(Database& database);
 
+/// Empty for a source that was never imported.
+TextMap loadTableOptions(Database& database, const std::string& sourceKey);
+
 /// The rounds that users have given, by the fingerprints of the results, so that they follow logs that move.
 TextMap loadGivenRounds(Database& database);
 

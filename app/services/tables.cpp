@@ -23,7 +23,7 @@ std::string keepPastedTable(const std::string& databasePath, std::string_view te
 }
 
 TableOptions rememberedTableOptions(Database& database, const std::string& file) {
-  return TableOptions::fromTexts(loadSources(database)[storedPath(file)].tableOptions);
+  return TableOptions::fromTexts(loadTableOptions(database, storedPath(file)));
 }
 
 TablePreview previewTable(std::string_view text, const std::string& file, const TableOptions& options) {

@@ -79,9 +79,9 @@ Diagnostics warningsOfDroppedChoices(Database& database, const std::vector<std::
     std::vector<std::string> dropped;
     for (const auto& [heading, role] : earlier.roles) {
       if (std::ranges::count(std::views::keys(given.roles), lowercase(heading), lowercase) == 0)
-        dropped.push_back(fmt::format("--column '{}={}'", heading, nameOf(role)));
+        dropped.push_back("--column " + shellWord(fmt::format("{}={}", heading, nameOf(role))));
     }
-    if (!earlier.unit.empty() && given.unit.empty()) dropped.push_back("--unit " + earlier.unit);
+    if (!earlier.unit.empty() && given.unit.empty()) dropped.push_back("--unit " + shellWord(earlier.unit));
     if (earlier.decimal != DecimalMark::Automatic && given.decimal == DecimalMark::Automatic)
       dropped.push_back(fmt::format("--decimal {}", nameOf(earlier.decimal)));
     if (dropped.empty()) continue;

@@ -146,6 +146,13 @@ TEST_F(TableImport, ChoicesThatNewOnesDisplaceAreNamed) {
     EXPECT_THAT(scratch.shell("pitwall import t.csv " + options).errors, testing::Not(HasSubstr("last imported")));
 }
 
+TEST_F(TableImport, DisplacedChoicesAreQuotedForAShell) {
+  scratch.write("t.csv", "Jo's box,Speed\nbox,1148\n");
+  run(R"sh(pitwall import t.csv --column "Jo's box=system" --column Speed=value --unit 'images per second')sh");
+  EXPECT_THAT(scratch.shell("pitwall import t.csv --column Speed=value").errors,
+              HasSubstr(R"(--column 'Jo'\''s box=system' --unit 'images per second', and)"));
+}
+
 TEST_F(TableImport, AMappingIsPreviewedAndRememberedAndNotesStayWithTheirRow) {
   scratch.write("t.txt", "Kiste;Tempo\n=1+1;1.148\n");
   const std::string options = " t.txt --column kiste=system --column Tempo=value --unit img/s --decimal comma";

@@ -106,6 +106,16 @@ TEST(NvLinkExperiment, ItsSidesTakeTurnsAndAreLabelledByWhatNcclReports) {
   EXPECT_THAT(lab.output("pitwall show --id 2"), HasSubstr("SHM/direct"));
 }
 
+TEST(NvLinkExperiment, ALineOfNcclThatARecordCutsOffNamesNoTransport) {
+  const Lab lab;
+  lab.writeBenchmark();
+  lab.output(twoGpus + std::string(R"sh(program cut 'channel="n:1:1 [0] NCCL INFO Channel 00/0 : 0[0] -> 1[1] via"
+        printf "$channel SHM/direct/direct\n$channel NET/So"; ./benchmark; echo cket/0'
+      LINK=NV12 pitwall run command --nvlink off --repeats 1 --workdir $lab -- ./cut)sh"));
+  EXPECT_EQ(lab.results().at(0).at("interconnect"), "PCIe via host");
+  EXPECT_THAT(lab.output("pitwall show --id 1"), AllOf(HasSubstr("SHM/direct"), Not(HasSubstr("NET/So"))));
+}
+
 TEST(NvLinkExperiment, ASwitchThatDidNotTakeOrHasNothingToTurnOffIsSaid) {
   const Lab lab;
   lab.writeBenchmark();

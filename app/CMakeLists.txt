@@ -1,6 +1,8 @@
 add_subdirectory(services)
 add_subdirectory(checking)
 add_subdirectory(runs)
+add_subdirectory(posts)
+add_subdirectory(sharing)
 
 pitwall_library(pitwall_cli
   SOURCES
@@ -10,10 +12,11 @@ pitwall_library(pitwall_cli
     cli/result_commands.cpp cli/run_commands.cpp cli/run_list_commands.cpp
     cli/terminal_prompter.cpp cli/usage.cpp cli/version.cpp
     cli/check_command.cpp cli/view_commands.cpp
-  PUBLIC pitwall_checking pitwall_runs
+  PUBLIC pitwall_checking pitwall_runs pitwall_sharing
   PRIVATE CLI11::CLI11)
 
-set_target_properties(pitwall_cli PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+target_sources(pitwall_cli PRIVATE cli/brand_command.cpp cli/post_commands.cpp cli/share_command.cpp)
+set_target_properties(pitwall_cli PROPERTIES UNITY_BUILD_BATCH_SIZE 14)
 include(cli/built_with.cmake)
 target_include_directories(pitwall_cli PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
 

@@ -90,5 +90,8 @@ pitwall_library(pitwall_table
 pitwall_library(pitwall_view
   SOURCES view/suite_views.cpp view/view_options.cpp view/view_refs.cpp
     view/filter_completion.cpp view/publishing_checks.cpp view/view_edits.cpp
-    view/ineffective_options.cpp
+    view/ineffective_options.cpp view/table_request.cpp
   PUBLIC pitwall_table)
+
+add_subdirectory(post)
+add_subdirectory(bundle)

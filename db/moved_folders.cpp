@@ -23,8 +23,8 @@ struct SideFolder {
 constexpr SideFolder runsSide{"-runs", "SELECT folder FROM launches"};
 constexpr SideFolder tablesSide{"-tables", "SELECT key FROM sources WHERE key GLOB '*/pasted-????????.tsv'"};
 
-fs::path sideFolderOf(fs::path databasePath, const SideFolder& side) {
-  return databasePath.replace_extension() += side.suffix;
+fs::path sideFolderOf(fs::path databasePath, std::string_view suffix) {
+  return databasePath.replace_extension() += suffix;
 }
 
 /// New paths by old ones.
@@ -56,7 +56,7 @@ std::set<std::string> existingSideFolders(const fs::path& databasePath, const Si
   std::error_code error;
   for (const fs::path& file : {databasePath, fs::canonical(databasePath, error)}) {
     if (file.empty()) continue;
-    const fs::path folder = fs::canonical(sideFolderOf(file, side), error);
+    const fs::path folder = fs::canonical(sideFolderOf(file, side.suffix), error);
     if (!error) folders.insert(folder);
   }
   return folders;
@@ -143,9 +143,13 @@ void moveViews(Database& database) {
 
 }  // namespace
 
-fs::path runsFolderOf(const fs::path& databasePath) { return sideFolderOf(databasePath, runsSide); }
+fs::path runsFolderOf(const fs::path& databasePath) { return sideFolderOf(databasePath, runsSide.suffix); }
 
-fs::path tablesFolderOf(const fs::path& databasePath) { return sideFolderOf(databasePath, tablesSide); }
+fs::path tablesFolderOf(const fs::path& databasePath) { return sideFolderOf(databasePath, tablesSide.suffix); }
+
+fs::path postsFolderOf(const fs::path& databasePath) { return sideFolderOf(databasePath, "-posts"); }
+
+fs::path brandFolderOf(const fs::path& databasePath) { return sideFolderOf(databasePath, "-brand"); }
 
 bool findMovedFolders(Database& database) {
   FolderMoves moves;

@@ -75,7 +75,10 @@ pitwall_tests(cluster-tests
     app/runs/cleanup_test.cpp app/runs/resilience_test.cpp app/runs/secrets_test.cpp engine/agent/batch_script_test.cpp
     engine/agent/slurm_test.cpp support/main.cpp)
 
+add_subdirectory(app/brand)
+add_subdirectory(app/posts)
 add_subdirectory(app/safety)
+add_subdirectory(app/sharing)
 add_subdirectory(engine/arm)
 add_subdirectory(engine/ssh)
 

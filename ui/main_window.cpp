@@ -14,6 +14,7 @@
 #include "app/services/library.h"
 #include "core/model/text.h"
 #include "ui/appearance_menu.h"
+#include "ui/brand/brand_actions.h"
 #include "ui/database_menu.h"
 #include "ui/explore/explore_page.h"
 #include "ui/explore/saved_views_menu.h"
@@ -25,6 +26,7 @@
 #include "ui/qt_text.h"
 #include "ui/runs/desktop_notification.h"
 #include "ui/runs/runs_page.h"
+#include "ui/sharing/share_actions.h"
 #include "ui/shortcut_guard.h"
 #include "ui/top_bar.h"
 
@@ -130,9 +132,12 @@ void MainWindow::createFileMenu() {
 void MainWindow::createPages() {
   explore_ = new ExplorePage(library_, settings_, {imports_->importFolder(), imports_->loadCatalog(), newRun_});
   publisher_ = new Publisher(*explore_, library_.databasePath());
+  brand_ = new BrandActions(library_, *explore_, this);
+  sharing_ = new ShareActions(library_, *explore_, this);
   nodesPage_ = new NodesPage(runs_);
   fileMenu_->addAction(nodesPage_->addAction());
   fileMenu_->addAction(publisher_->exportAction());
+  fileMenu_->addAction(sharing_->action());
   fileMenu_->addSeparator();
   fileMenu_->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
   runsPage_ = new RunsPage(runs_, newRun_);
@@ -156,6 +161,8 @@ void MainWindow::createViewMenus() {
   edit->addActions(publisher_->copyActions());
   QMenu* view = menuBar()->addMenu(tr("&View"));
   explore_->addToMenus(*edit, *view);
+  edit->addSeparator();
+  edit->addAction(brand_->action());
   view->addSeparator();
   view->addAction(tr("E&xplore"), Qt::CTRL | Qt::SHIFT | Qt::Key_E, this,
                   [this] { pages_->setCurrentWidget(explore_); });
@@ -178,6 +185,11 @@ void MainWindow::connectClients() {
   connect(explore_, &ExplorePage::wanted, this, [this] { pages_->setCurrentWidget(explore_); });
   connect(publisher_, &Publisher::reported, messages_, &MessageBar::showReport);
   connect(publisher_, &Publisher::failed, messages_, &MessageBar::showError);
+  connect(brand_, &BrandActions::changed, explore_, &ExplorePage::redraw);
+  connect(brand_, &BrandActions::reported, messages_, &MessageBar::showReport);
+  connect(brand_, &BrandActions::failed, messages_, &MessageBar::showError);
+  connect(sharing_, &ShareActions::reported, messages_, &MessageBar::showReport);
+  connect(sharing_, &ShareActions::failed, messages_, &MessageBar::showError);
   connect(databases_, &DatabaseMenu::chosen, this, &MainWindow::requestDatabase);
   connect(databases_, &DatabaseMenu::failed, messages_, &MessageBar::showError);
 }

@@ -11,6 +11,7 @@ class QStackedWidget;
 
 namespace pitwall {
 
+class BrandActions;
 class DatabaseMenu;
 class ExplorePage;
 class ImportActions;
@@ -18,6 +19,7 @@ class MessageBar;
 class NodesPage;
 class Publisher;
 class RunsPage;
+class ShareActions;
 
 /// The menus and the pages, and the wiring between them.
 class MainWindow : public QMainWindow {
@@ -55,6 +57,8 @@ class MainWindow : public QMainWindow {
   ImportActions* imports_ = nullptr;
   QAction* newRun_ = nullptr;
   Publisher* publisher_ = nullptr;
+  BrandActions* brand_ = nullptr;
+  ShareActions* sharing_ = nullptr;
   MessageBar* messages_ = nullptr;
   QStackedWidget* pages_ = nullptr;
   ExplorePage* explore_ = nullptr;

@@ -17,6 +17,7 @@ block()
     "libssh ${libssh_VERSION}"
     "libarchive ${LibArchive_VERSION}"
     "FreeXL ${FreeXL_VERSION}"
+    "cmark-gfm ${CmarkGfm_VERSION}"
     "simdjson ${simdjson_VERSION}"
     "ICU ${ICU_VERSION}"
     "LibTorch ${Torch_VERSION}"

@@ -75,6 +75,9 @@ void defineProgram(CLI::App& app, Session& session) {
   addResultCommands(app, session);
   addCheckCommand(app, session);
   addViewCommands(app, session);
+  addBrandCommand(app, session);
+  addPostCommands(app, session);
+  addShareCommand(app, session);
   addEditCommands(app, session);
   addRunCommands(app, session);
   addNodeCommands(app, session);

@@ -145,6 +145,10 @@ void showProgress(const std::string& text) {
     std::cerr << "\r\033[K" << printable(text) << std::flush;
 }
 
+void printWarnings(const std::vector<std::string>& warnings) {
+  for (const std::string& warning : warnings) std::cerr << "warning: " << printable(warning) << '\n';
+}
+
 void printDiagnostics(const Diagnostics& diagnostics) {
   std::string text;
   for (const Diagnostic& diagnostic : diagnostics) text += printable(diagnostic.toText()) + '\n';

@@ -42,6 +42,9 @@ void addCatalogCommand(CLI::App& app, Session& session);
 void addResultCommands(CLI::App& app, Session& session);
 void addCheckCommand(CLI::App& app, Session& session);
 void addViewCommands(CLI::App& app, Session& session);
+void addBrandCommand(CLI::App& app, Session& session);
+void addPostCommands(CLI::App& app, Session& session);
+void addShareCommand(CLI::App& app, Session& session);
 void addEditCommands(CLI::App& app, Session& session);
 void addNodeCommands(CLI::App& app, Session& session);
 void addPrepareCommand(CLI::App& app, Session& session);
@@ -67,6 +70,7 @@ std::vector<Result> requireResults(Session& session, const Filter& filter);
 void showProgress(const std::string& text);
 
 void printDiagnostics(const Diagnostics& diagnostics);
+void printWarnings(const std::vector<std::string>& warnings);
 
 /// An option that takes one of an enum's names.
 template <typename Enum>

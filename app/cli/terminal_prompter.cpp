@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <termios.h>
 
+#include <algorithm>
+
 #include "core/model/text.h"
 #include "core/posix/file_descriptor.h"
 #include "core/posix/files.h"

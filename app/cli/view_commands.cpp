@@ -4,7 +4,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/matching.h"
 #include "app/runs/run_follower.h"
-#include "app/services/report.h"
+#include "app/services/explorer.h"
 #include "app/services/saved_views.h"
 #include "core/chart/chart_registry.h"
 #include "core/model/result_ref.h"
@@ -82,10 +82,6 @@ void requireKnownDimensions(const ChartRequest& chart, const ResultPtrs& results
     std::ranges::copy(Dimension::fieldNames(), std::back_inserter(names));
     throw CLI::ValidationError(flag, choiceProblem(dimension->parameter, names));
   }
-}
-
-void printWarnings(const std::vector<std::string>& warnings) {
-  for (const std::string& warning : warnings) std::cerr << "warning: " << printable(warning) << '\n';
 }
 
 /// A saved view may keep the options of another kind that it once was, so only those that were typed count.
@@ -215,49 +211,12 @@ void addViews(CLI::App& app, Session& session) {
   });
 }
 
-void addReport(CLI::App& app, Session& session) {
-  struct Options {
-    std::vector<std::string> views;
-    std::string folder;
-    std::string title;
-    std::string images = "png";
-  };
-  CLI::App* command = addCommand(app, "report", "Write saved views into a folder, as Markdown and HTML pages",
-                                 {{"A post from a saved view; name more, and they follow in order",
-                                   "pitwall report Scaling --title 'Gaudi in v1.1' -o post"}});
-  auto options = std::make_shared<Options>();
-  command->add_option("VIEW", options->views, "The names of saved views, in order; by default all");
-  command->add_option("-o,--output", options->folder, "Where the pages and their images go")
-      ->type_name("FOLDER")
-      ->required();
-  command->add_option("--title", options->title, "The pages' heading");
-  command->add_option("--images", options->images, "The charts' format; by default png")
-      ->type_name("FORMAT")
-      ->check(oneOf({"png", "svg"}));
-  command->callback([&session, options] {
-    session.graphics.require();
-    Database& database = session.database();
-    refreshRuns(database);
-    std::vector<ReportPart> parts;
-    {
-      const auto transaction = database.reading();
-      Explorer explorer(loadSnapshot(database));
-      parts = drawReport(database, explorer, options->views.empty() ? savedViewNames(database) : options->views);
-    }
-    const Exported report = writeReport(parts, options->title, options->folder,
-                                        *enumNamed<ExportFormat>(options->images), session.graphics.renderImage);
-    printWarnings(report.warnings);
-    std::cout << printable(report.files[0]) << '\n' << printable(report.files[1]) << '\n';
-  });
-}
-
 }  // namespace
 
 void addViewCommands(CLI::App& app, Session& session) {
   addChart(app, session);
   addTable(app, session);
   addViews(app, session);
-  addReport(app, session);
 }
 
 }  // namespace pitwall

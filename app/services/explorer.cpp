@@ -11,6 +11,7 @@
 #include "core/catalog/catalog.h"
 #include "core/chart/build_chart.h"
 #include "core/model/text.h"
+#include "core/view/table_request.h"
 #include "db/result_queries.h"
 
 namespace pitwall {
@@ -79,8 +80,6 @@ std::set<ResultId> Explorer::stillShown(const View& view) {
   return ids;
 }
 
-/// Returns all published results of these results' benchmarks, whether or not they are loaded, because a rank among
-/// part of them would mislead. A result that is in the database is taken from there, so that it has the user's edits.
 ResultPtrs Explorer::published(const ResultPtrs& results) const {
   std::map<Suite, std::unordered_set<std::string_view>> benchmarksBySuite;
   for (const Result* result : results) benchmarksBySuite[result->suite].insert(result->benchmark);
@@ -106,7 +105,7 @@ ResultPtrs Explorer::published(const ResultPtrs& results) const {
   return all;
 }
 
-Drawing Explorer::draw(const View& view, Database& database) {
+Drawing Explorer::draw(const View& view, Database& database, const BrandPtr& brand) {
   const auto oneState = database.reading();
   ResultSource source = sourceOf(database);
   ResultPtrs results = chosenBy(view);
@@ -120,21 +119,10 @@ Drawing Explorer::draw(const View& view, Database& database) {
   }
   if (view.table) {
     if (takesSortOrder(*view.table)) sortResults(results, view.sort, baseline);
-    const bool everyAccelerator = view.table == TableKind::Accelerators && view.filter.isEmpty() && view.picked.empty();
-    drawing.table = buildTable({.kind = *view.table,
-                                .limit = view.chart.limit,
-                                .columns = view.columns,
-                                .baseline = baseline,
-                                .title = view.chart.title,
-                                .everyAccelerator = everyAccelerator,
-                                .compare = view.chart.compare,
-                                .target = view.chart.target,
-                                .prices = view.chart.prices,
-                                .per = view.chart.per,
-                                .cellEdits = view.cellEdits},
-                               results, source);
+    drawing.table = buildTable(tableRequestOf(view, baseline, brand), results, source);
   } else {
-    ChartSurroundings around{.source = &source, .baseline = baseline, .published = [&] { return published(results); }};
+    ChartSurroundings around{
+        .source = &source, .baseline = baseline, .published = [&] { return published(results); }, .brand = brand};
     const Suite suite = leadingSuiteOf(results);
     if (view.chart.kind->usesWholeCatalog) {
       around.absent = bundledCatalogAbout(suite).absent;

@@ -54,15 +54,18 @@ class Explorer {
   ResultList list(const View& view, const std::vector<Field>& facets = {});
   /// The view's picked results that pass its filter.
   std::set<ResultId> stillShown(const View& view);
-  Drawing draw(const View& view, Database& database);
+  /// The results that the view's filter and picks choose.
+  ResultPtrs chosenBy(const View& view);
+  /// All published results of these results' benchmarks, whether or not they are loaded, because a rank among part of
+  /// them would mislead. A result that is in the database is taken from there, so that it has the user's edits.
+  ResultPtrs published(const ResultPtrs& results) const;
+  Drawing draw(const View& view, Database& database, const BrandPtr& brand = nullptr);
   std::vector<PublishingCheck> publishingChecks(const View& view, const Drawing& drawing) const;
   /// Gives up, and returns nothing, as soon as `isWanted` returns false.
   std::optional<UnsuitableCharts> unsuitableCharts(const Filter& filter, const std::function<bool()>& isWanted);
 
  private:
   const ResultIndex::Rejections& rejectionsOf(const Filter& filter);
-  ResultPtrs chosenBy(const View& view);
-  ResultPtrs published(const ResultPtrs& results) const;
 
   ResultSnapshot snapshot_;
   std::optional<Filter> filter_;

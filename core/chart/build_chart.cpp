@@ -118,9 +118,8 @@ void citeResults(const ResultPtrs& cited, ChartBuilder& builder) {
   std::erase_if(own, [&notices](const std::string& notice) { return std::ranges::count(notices, notice) > 0; });
   own.insert(own.begin(), notices.begin(), notices.end());
   spec.caution = joinNonEmpty({spec.caution, cautionFor(own)}, " ");
-  spec.author.cited = idsOf(cited);
   spec.source = sourceNote(cited);
-  spec.footnote = footnoteFor(cited, builder.derivedFigures);
+  spec.footnote = cite(cited, builder.derivedFigures, spec.author);
 }
 
 }  // namespace

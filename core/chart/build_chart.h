@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/analysis/baseline.h"
+#include "core/brand/brand.h"
 #include "core/chart/chart_registry.h"
 #include "core/chart/chart_spec.h"
 #include "core/model/result_source.h"
@@ -22,6 +23,7 @@ struct ChartSurroundings {
   std::vector<AbsentResult> absent;  ///< Published results that would be in the chart if their logs were available.
   std::function<ResultPtrs()> published;  ///< Returns the whole catalogue of the results' suites.
   std::set<std::string> rounds{};  ///< Those that the filter allows, or none if it allows all. They limit a ranking.
+  BrandPtr brand{};
 };
 
 /// The results that a kind of chart can take, which the table of the same name takes too.

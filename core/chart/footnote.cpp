@@ -80,4 +80,13 @@ std::string footnoteFor(const ResultPtrs& results, const std::string& derivedFig
   return joinNonEmpty(paragraphs, "\n");
 }
 
+std::string cite(const ResultPtrs& results, const std::string& derivedFigures, AuthorNotes& author) {
+  author.cited = idsOf(results);
+  author.derivedFigures = derivedFigures;
+  for (const Result* result : results) {
+    if (result->id <= 0) author.citedUnloaded.push_back(*result);
+  }
+  return footnoteFor(results, derivedFigures);
+}
+
 }  // namespace pitwall

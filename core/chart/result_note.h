@@ -24,6 +24,8 @@ struct AuthorNotes {
   std::vector<std::string> assurances;  ///< What makes the comparison fair: "Equal numbers of GPUs".
   std::vector<ResultNote> leftOut;      ///< "2 results with no score"
   std::vector<ResultId> cited;          ///< The results that the footnote cites.
+  std::vector<Result> citedUnloaded;    ///< The published results that it cites and that are not in the database.
+  std::string derivedFigures;           ///< Which figures the footnote calls derived, and from what.
 
   /// Returns the notices, the remarks and what was left out, as paragraphs for a caption.
   std::vector<std::string> paragraphs() const;

@@ -140,9 +140,8 @@ TableSpec buildGainsTable(const TableRequest& request, const ResultPtrs& results
   noteLeftOut(gains.repeated, repeatsOtherRuns, spec);
   noteLeftOut(pastLimit, "after the first " + countOf(spec.table.rows.size(), "row"), spec);
   spec.author.notices = noticesFor(cited);
-  spec.author.cited = idsOf(cited);
   spec.footnote = joinNonEmpty({"A gain is in speed: +100% is twice as fast.", otherDifferencesIn(gains)}, " ") + "\n" +
-                  footnoteFor(cited, "Gains are derived from the scores");
+                  cite(cited, "Gains are derived from the scores", spec.author);
   return spec;
 }
 

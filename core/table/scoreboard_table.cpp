@@ -80,8 +80,7 @@ TableSpec buildScoreboardTable(const TableRequest& request, const ResultPtrs& re
   spec.table = scoreboardCells(board);
   const ResultPtrs cited = derived ? derived->measuredOf(board.results()) : board.results();
   spec.author.notices = noticesFor(cited);
-  spec.author.cited = idsOf(cited);
-  spec.footnote = footnoteFor(cited, derived ? derived->basis() : "");
+  spec.footnote = cite(cited, derived ? derived->basis() : "", spec.author);
   return spec;
 }
 

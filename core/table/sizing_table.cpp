@@ -78,9 +78,8 @@ TableSpec buildSizingTable(const TableRequest& request, const ResultPtrs& result
   spec.table = sizingCells(chosen, request.prices, sizing.example().measures(Measurement::TimeToTrain));
   spec.author.notices = noticesFor(chosen);
   std::ranges::copy(sizing.notices, std::back_inserter(spec.author.notices));
-  spec.author.cited = idsOf(chosen);
   spec.footnote = "Only measured sizes count, so a size between two of them may also reach the target.\n" +
-                  footnoteFor(chosen, sizingBasis(chosen, request.prices));
+                  cite(chosen, sizingBasis(chosen, request.prices), spec.author);
   return spec;
 }
 

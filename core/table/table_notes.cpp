@@ -38,8 +38,7 @@ void citeWithBaseline(const ResultPtrs& results, const Baseline& baseline, Table
   ResultPtrs cited = results;
   std::ranges::copy(allExcept(counterparts, results), std::back_inserter(cited));
   spec.author.notices = noticesFor(cited);
-  spec.author.cited = idsOf(cited);
-  spec.footnote = footnoteFor(cited, derivedFigures);
+  spec.footnote = cite(cited, derivedFigures, spec.author);
 }
 
 }  // namespace pitwall

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/analysis/fields.h"
+#include "core/brand/brand.h"
 #include "core/chart/chart_controls.h"
 #include "core/chart/result_note.h"
 #include "core/model/result_source.h"
@@ -46,6 +47,7 @@ struct TableRequest {
   Prices prices;
   std::optional<Per> per;
   CellEdits cellEdits{};
+  BrandPtr brand{};
 };
 
 /// What became of the author's edits to a table that takes them.

@@ -117,8 +117,7 @@ TableSpec buildTestbedTable(const TableRequest& request, const ResultPtrs& resul
     addSideBySideRow(spec.table, row.aspect, Cell(row.name).shownAs(row.label), cells);
   }
   spec.editing = EditState{.hasEdits = !request.cellEdits.empty(), .problems = changes.problems};
-  spec.author.cited = idsOf(columns.cited);
-  spec.footnote = testbedBasis(changes) + "\n" + footnoteFor(columns.cited, "");
+  spec.footnote = testbedBasis(changes) + "\n" + cite(columns.cited, "", spec.author);
   return spec;
 }
 

@@ -24,6 +24,7 @@ dependencies:
   - libflac=1.5
   - icu=78
   - tomlplusplus=3.3
+  - cmark-gfm=0.29
   - libtorch=2.10.0=cpu_mkl*
   - gtest=1.17
   - rapidcheck=2023.4.13

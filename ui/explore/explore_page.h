@@ -52,6 +52,8 @@ class ExplorePage : public QWidget {
   /// it picks a single result, the inspector shows that.
   void openView(View view);
   void setFilter(Filter filter);
+  /// Draws the view again, as after a change of the brand.
+  void redraw() { refresh(); }
   /// Takes the wording and style that an export has given the view.
   void adoptWording(const View& worded);
   /// Goes to the suite that has the most of their results, and shows those in the chart that suits them. Returns the

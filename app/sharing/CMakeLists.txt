@@ -1,0 +1,1 @@
+add_library(pitwall_sharing INTERFACE)

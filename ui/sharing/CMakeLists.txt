@@ -1,0 +1,1 @@
+target_sources(pitwall_ui PRIVATE share_actions.cpp)

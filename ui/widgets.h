@@ -42,7 +42,7 @@ QPushButton* newButtonFor(QAction* action);
 QToolButton* newFlatButton(const char* objectName, const QString& text);
 
 /// File dialogs remember a separate folder for each use, so that a chart is not saved among the logs.
-enum class FileUse { Import, Export, Recipe, Database };
+enum class FileUse { Import, Export, Recipe, Database, Post, Brand, Bundle };
 
 /// A file dialog that deletes itself when it is closed.
 QFileDialog* newFileDialog(QWidget* parent, const QString& title, QFileDialog::FileMode mode, FileUse use,

@@ -60,6 +60,11 @@ pitwall_library(pitwall_catalog
   PUBLIC pitwall_ingest pitwall_posix
   PRIVATE nlohmann_json::nlohmann_json)
 
+pitwall_library(pitwall_brand
+  SOURCES brand/brand_assets.cpp brand/brand_file.cpp brand/clean_svg.cpp brand/colour.cpp brand/palette.cpp
+  PUBLIC pitwall_model
+  PRIVATE fmt::fmt pitwall_formats tomlplusplus::tomlplusplus)
+
 pitwall_library(pitwall_chart
   SOURCES
     chart/axes.cpp chart/bandwidth_chart.cpp chart/build_chart.cpp chart/chart_builder.cpp
@@ -75,7 +80,9 @@ pitwall_library(pitwall_chart
     chart/axis_fitting.cpp chart/derived_results.cpp chart/result_note.cpp chart/scaling_series.cpp
     chart/scoreboard.cpp chart/scoreboard_chart.cpp chart/size_axis.cpp chart/sizing.cpp chart/sizing_chart.cpp
     chart/speed_up.cpp chart/speed_up_chart.cpp chart/speed_up_names.cpp
-  PUBLIC pitwall_analysis
+    chart/chart_colouring.cpp chart/colour_owners.cpp chart/drawable_results.cpp chart/highlight.cpp chart/highlight_colours.cpp
+    chart/shared_colours.cpp
+  PUBLIC pitwall_analysis pitwall_brand
   PRIVATE pitwall_catalog)
 
 pitwall_library(pitwall_table
@@ -83,7 +90,7 @@ pitwall_library(pitwall_table
     table/accelerator_table.cpp table/gains_table.cpp table/list_columns.cpp table/output_table.cpp table/table_spec.cpp
     table/differences_table.cpp table/side_by_side.cpp table/table_notes.cpp table/testbed_edits.cpp
     table/testbed_table.cpp
-    table/scoreboard_table.cpp table/sizing_table.cpp
+    table/scoreboard_table.cpp table/sizing_table.cpp table/table_highlight.cpp
   PUBLIC pitwall_chart
   PRIVATE pitwall_formats nlohmann_json::nlohmann_json)
 
@@ -91,6 +98,7 @@ pitwall_library(pitwall_view
   SOURCES view/suite_views.cpp view/view_options.cpp view/view_refs.cpp
     view/filter_completion.cpp view/publishing_checks.cpp view/view_edits.cpp
     view/ineffective_options.cpp view/table_request.cpp
+    view/figure_options.cpp view/option_makers.cpp view/presentation_options.cpp view/selection_options.cpp
   PUBLIC pitwall_table)
 
 add_subdirectory(post)

@@ -8,7 +8,10 @@
 #include <QSvgRenderer>
 #include <QToolTip>
 #include <QWidget>
+#include <map>
+#include <utility>
 
+#include "core/brand/palette.h"
 #include "resources/embedded.h"
 #include "ui/window_style.h"
 
@@ -28,6 +31,22 @@ QString bundledFamily() {
         .value(0);
   }();
   return family;
+}
+
+/// The family of the innermost ChartFontScope.
+QString& scopedFamily() {
+  static QString family;
+  return family;
+}
+
+ChartColours withPalette(ChartColours colours, const std::vector<Rgb>& own) {
+  const Palette palette = completePalette(own, colours.background.lightness() < 128);
+  static_assert(std::tuple_size_v<Palette> == paletteSize);
+  for (std::size_t index = 0; index < palette.size(); ++index) {
+    colours.series.at(index) = qtColour(palette.at(index));
+    colours.seriesText.at(index) = qtColour(withContrast(palette.at(index), rgbOf(colours.background), textContrast));
+  }
+  return colours;
 }
 
 QIcon applicationIcon() {
@@ -62,32 +81,66 @@ QPalette paletteOf(bool dark) {
 
 }  // namespace
 
-// Value labels are drawn in their series' colour, so each colour has a contrast of at least 4.5:1 to the background.
+Rgb rgbOf(const QColor& colour) { return rgbOf(colour.rgb()); }
+
 ChartColours ChartColours::light() {
-  return {.background = 0xffffffU,
-          .title = 0x1b2230U,
-          .text = 0x565f70U,
-          .grid = 0xe2e5eaU,
-          .neutral = 0x6b7382U,
-          .muted = 0xaab0bcU,
-          .notice = 0x9a4b00U,
-          .series = {0x1f62b0U, 0xb84a0aU, 0x0b7a6bU, 0x7b45b5U, 0xb52b5eU, 0x4d7a12U, 0x30394dU, 0x8a6508U}};
+  static const ChartColours colours = withPalette({.background = qtColour(lightBackdrop.background),
+                                                   .title = 0x1b2230U,
+                                                   .text = 0x565f70U,
+                                                   .grid = 0xe2e5eaU,
+                                                   .neutral = 0x6b7382U,
+                                                   .muted = qtColour(lightBackdrop.grey),
+                                                   .notice = 0x9a4b00U},
+                                                  {});
+  return colours;
 }
 
 ChartColours ChartColours::dark() {
-  return {.background = 0x1c1f26U,
-          .title = 0xf0f2f6U,
-          .text = 0xb0b8c6U,
-          .grid = 0x363b46U,
-          .neutral = 0x98a1b0U,
-          .muted = 0x596170U,
-          .notice = 0xf0b060U,
-          .series = {0x6aa9f5U, 0xf5975aU, 0x45c7b3U, 0xb992eeU, 0xf283abU, 0x9ccb58U, 0xe3e7eeU, 0xdcb848U}};
+  static const ChartColours colours = withPalette({.background = qtColour(darkBackdrop.background),
+                                                   .title = 0xf0f2f6U,
+                                                   .text = 0xb0b8c6U,
+                                                   .grid = 0x363b46U,
+                                                   .neutral = 0x98a1b0U,
+                                                   .muted = qtColour(darkBackdrop.grey),
+                                                   .notice = 0xf0b060U},
+                                                  {});
+  return colours;
+}
+
+ChartColours ChartColours::branded(const BrandPtr& brand) const {
+  if (!brand || brand->palette.empty()) return *this;
+  // Completing a palette takes a millisecond or two, and fitting a chart to a slide lays it out many times.
+  static std::vector<Rgb> lastPalette;
+  static ChartColours last;
+  if (lastPalette != brand->palette || last.background != background) {
+    lastPalette = brand->palette;
+    last = withPalette(*this, lastPalette);
+  }
+  ChartColours colours = *this;
+  colours.series = last.series;
+  colours.seriesText = last.seriesText;
+  return colours;
 }
 
 QColor ChartColours::of(int colour) const {
-  if (colour == mutedColour) return muted;
-  return colour == neutralColour ? neutral : series.at(colour);
+  const bool isPale = colour >= paletteSize;
+  const int base = isPale ? colour - paleShade : colour;
+  QColor full = neutral;
+  if (base >= 0) full = series.at(base);
+  if (base == mutedColour) full = muted;
+  if (base == strongGreyColour) full = qtColour(mixed(rgbOf(neutral), rgbOf(title), 0.7));
+  return isPale ? qtColour(mixed(rgbOf(full), rgbOf(background), 0.62)) : full;
+}
+
+QColor ChartColours::textOf(int colour) const {
+  if (colour == mutedColour || colour >= paletteSize) return text;
+  return colour < 0 ? of(colour) : seriesText.at(colour);
+}
+
+QColor ChartColours::textOn(int colour) const {
+  const Rgb bar = rgbOf(of(colour));
+  const QColor better = contrastOf(bar, rgbOf(background)) > contrastOf(bar, rgbOf(title)) ? background : title;
+  return qtColour(withContrast(rgbOf(better), bar, textContrast));
 }
 
 ChartColours ChartColours::matching(const QPalette& palette) {
@@ -96,15 +149,21 @@ ChartColours ChartColours::matching(const QPalette& palette) {
 
 QFont chartFont(int pixels, bool bold) {
   // Fonts are cached, because copies of a QFont share the result of the font lookup.
-  static auto& fonts = *new QHash<std::pair<int, bool>, QFont>;
-  if (const auto found = fonts.constFind({pixels, bold}); found != fonts.cend()) return *found;
-  QFont& font = fonts[{pixels, bold}] = QFont(bundledFamily());
+  static auto& fonts = *new std::map<std::tuple<int, bool, QString>, QFont>;
+  const auto [entry, isNew] = fonts.try_emplace({pixels, bold, scopedFamily()});
+  QFont& font = entry->second;
+  if (!isNew) return font;
+  font = scopedFamily().isEmpty() ? QFont(bundledFamily()) : QFont(QStringList{scopedFamily(), bundledFamily()});
   font.setPixelSize(pixels);
   font.setBold(bold);
   font.setHintingPreference(QFont::PreferNoHinting);
   font.setStyleStrategy(QFont::NoSubpixelAntialias);
   return font;
 }
+
+ChartFontScope::ChartFontScope(const QString& family) : outer_(std::exchange(scopedFamily(), family)) {}
+
+ChartFontScope::~ChartFontScope() { scopedFamily() = outer_; }
 
 void applyTheme() {
   QApplication::setApplicationName("Pitwall");

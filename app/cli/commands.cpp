@@ -56,6 +56,7 @@ ValueHint hintFor(const std::string& option) {
                                             {"group-by", {"FIELD", "", Dimension::fieldNames()}},
                                             {"colour-by", {"FIELD", "", Dimension::fieldNames()}},
                                             {"compare", {"FIELD", "", Dimension::fieldNames()}},
+                                            {"highlight", {"FIELD=VALUE", "", {"ours"}}},
                                             {"demand", {"GB/S"}},
                                             {"range", {"MIN:MAX"}},
                                             {"x-range", {"MIN:MAX"}},

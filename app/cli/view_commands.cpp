@@ -4,6 +4,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/matching.h"
 #include "app/runs/run_follower.h"
+#include "app/services/brand_files.h"
 #include "app/services/explorer.h"
 #include "app/services/saved_views.h"
 #include "core/chart/chart_registry.h"
@@ -26,6 +27,7 @@ struct ViewArguments {
   std::string savedName;
   std::string saveAs;
   std::string file;
+  std::string brand;
 };
 
 std::shared_ptr<ViewArguments> addViewArguments(CLI::App& command, ViewOption::Use use,
@@ -36,6 +38,8 @@ std::shared_ptr<ViewArguments> addViewArguments(CLI::App& command, ViewOption::U
       ->type_name("NAME");
   command.add_option("--save", arguments->saveAs, "Saves it as a view, for the window and for `pitwall report`")
       ->type_name("NAME");
+  command.add_option("--brand", arguments->brand, "A brand's .toml file, or none; by default the database's brand")
+      ->type_name("FILE");
   arguments->options = addViewOptions(command, {ViewOption::Use::Filter, ViewOption::Use::Both, use});
   return arguments;
 }
@@ -105,6 +109,7 @@ void saveRequestedView(const ViewArguments& arguments, const std::string& comman
 Drawing drawAndSave(View view, const ViewArguments& arguments, bool isData, Session& session) {
   Database& database = session.database();
   if (!arguments.file.empty()) checkOutputFile(arguments.file);
+  const BrandPtr brand = chosenBrand(arguments.brand, session.databasePath());
   refreshRuns(database);
   Drawing drawing;
   {
@@ -120,10 +125,12 @@ Drawing drawAndSave(View view, const ViewArguments& arguments, bool isData, Sess
       throw Error("There is no result " + baseline + " with a score to be the baseline.",
                   "`pitwall results` lists the ids.");
     if (isData && !view.chart.limit) view.chart.limit = explorer.snapshot()->results().size();
-    drawing = explorer.draw(view, database);
+    drawing = explorer.draw(view, database, brand);
   }
   if (!drawing.whyEmpty().empty()) throw Error(drawing.whyEmpty(), "");
   if (!arguments.saveAs.empty()) saveRequestedView(arguments, view.table ? "table" : "chart", session);
+  // `pitwall brand` has warned of the database's own brand already.
+  if (brand && !arguments.brand.empty() && !isData) printWarnings(brandWarnings(*brand));
   warnOfIneffectiveOptions(view, *arguments.options, drawing);
   if (const auto& leftOut = drawing.author().leftOut; !leftOut.empty())
     std::cerr << "Left out: " << joinNonEmpty(textsOf(leftOut), "; ") << ".\n";

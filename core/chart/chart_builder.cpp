@@ -22,28 +22,6 @@ namespace pitwall {
 namespace {
 
 constexpr std::string_view logScaleText = ", log scale";
-constexpr const char* otherValues = "Other";
-/// The palette's last colours are dull, and used only once these are taken.
-constexpr int vividColours = 6;
-
-/// Gives each name the colour that its hash selects, or the next free colour if this chart already uses that one.
-class ColourChooser {
- public:
-  int colourOf(const SeriesLook& look) {
-    if (look.colour || look.colourName.empty()) return look.colour.value_or(neutralColour);
-    const auto [entry, isNew] = byName_.try_emplace(look.colourName);
-    if (!isNew) return entry->second;
-    const int preferred = std::stoi(stableHash(look.colourName).substr(6, 4), nullptr, 16) % vividColours;
-    if (taken_.size() == paletteSize) taken_.clear();
-    for (entry->second = preferred; !taken_.insert(entry->second).second;)
-      entry->second = (entry->second + 1) % paletteSize;
-    return entry->second;
-  }
-
- private:
-  std::map<std::string, int> byName_;
-  std::set<int> taken_;
-};
 
 }  // namespace
 
@@ -60,6 +38,7 @@ bool mayBeOfSameSize(const AbsentResult& absent, const ResultPtrs& results) {
 
 ChartBuilder::ChartBuilder(const ChartRequest& wanted, const ChartSurroundings& around, ResultSource& from)
     : request(wanted), surroundings(around), source(from), colourBy(wanted.colourBy) {
+  spec.brand = surroundings.brand;
   spec.marks = request.marks.value_or(Marks::Dots);
   spec.valueAxis.scale = spec.xAxis.scale = request.scale.value_or(Scale::Log);
 }
@@ -205,69 +184,6 @@ std::string ChartBuilder::captionOf(const Metric& metric) const {
          (metric.lowerIsBetter ? "; lower is better" : "; higher is better");
 }
 
-void ChartBuilder::colourByField() {
-  std::map<std::string, int> counts;
-  for (const Entry& entry : entries_) ++counts[groupLabel(*entry.result, *colourBy)];
-  std::vector<std::pair<std::string, int>> ranked(counts.begin(), counts.end());
-  std::ranges::stable_sort(ranked, std::greater(), [](const auto& entry) { return entry.second; });
-  for (std::size_t index = paletteSize; index < ranked.size(); ++index) counts.erase(ranked[index].first);
-  for (Entry& entry : entries_) {
-    if (entry.look.colour) continue;
-    const std::string label = groupLabel(*entry.result, *colourBy);
-    entry.look.colourName = counts.contains(label) ? label : "";
-    if (entry.look.style == SeriesStyle::Dots) {
-      entry.look.name = counts.contains(label) || ranked.size() == paletteSize + 1 ? label : otherValues;
-    } else if (!contains(entry.look.name, label)) {
-      const std::string name = entry.look.name + " (" + label + ")";
-      spec.renameReferences(entry.look.name, name);
-      entry.look.name = name;
-      entry.look.shortName.clear();
-    }
-  }
-  spec.showLegend = spec.showLegend || request.colourBy || counts.size() > 1;
-}
-
-ResultPtrs ChartBuilder::makeSeries() {
-  ColourChooser colours;
-  std::map<std::pair<std::string, std::string>, std::size_t> indexes;
-
-  std::set<const Result*> seen;
-  ResultPtrs cited;
-  for (Entry& entry : entries_) {
-    const auto [index, isNew] = indexes.try_emplace({entry.look.name, entry.look.colourName}, spec.series.size());
-    if (isNew) {
-      const bool hidden = spec.showLegend && request.hidden.contains(entry.look.name);
-      const bool shapesHelp = spec.showLegend && (spec.layout == ChartSpec::Layout::Lines || spec.marks == Marks::Dots);
-      spec.series.push_back({.name = entry.look.name,
-                             .colour = colours.colourOf(entry.look),
-                             .style = entry.look.style,
-                             .marker = shapesHelp ? spec.series.size() : 0,
-                             .hidden = hidden,
-                             .shortName = entry.look.shortName,
-                             .summary = hidden ? "" : entry.look.summary});
-    }
-    ChartSeries& series = spec.series[index->second];
-    // A hidden result is still cited if a ratio in the chart may be derived from it.
-    if ((!series.hidden || !derivedFigures.empty()) && seen.insert(entry.result).second) cited.push_back(entry.result);
-    if (!series.hidden) series.points.push_back(std::move(entry.point));
-  }
-  std::ranges::copy_if(baselines_, std::back_inserter(cited),
-                       [&seen](const Result* result) { return seen.insert(result).second; });
-  if (colourBy && spec.series.front().style == SeriesStyle::Dots && !entries_.front().look.colour) {
-    std::ranges::stable_sort(spec.series, [](const ChartSeries& a, const ChartSeries& b) {
-      // The series of all other values is neutral, and comes last.
-      if ((a.colour == neutralColour) != (b.colour == neutralColour)) return b.colour == neutralColour;
-      return naturalLess(a.name, b.name);
-    });
-  }
-  const auto isHidden = [this](const auto& reference) {
-    return spec.showLegend && request.hidden.contains(reference.series);
-  };
-  std::erase_if(spec.references, isHidden);
-  std::erase_if(spec.bands, isHidden);
-  return cited;
-}
-
 void ChartBuilder::dropEmptyRows() {
   std::vector<char> kept(spec.rows.size());
   for (const ChartSeries& series : spec.series) {
@@ -342,10 +258,13 @@ void ChartBuilder::addInferenceColumns() {
 ResultPtrs ChartBuilder::finish() {
   markListedResults();
   addInferenceColumns();
+  const Highlight highlight(request.highlight, spec.brand);
+  const ResultPtrs shown = markHighlighted(highlight);
   if (colourBy) colourByField();
   describeBaseline();
   if (givesWorkloadsOwnAxes) assignAxesToRows();
   ResultPtrs cited = makeSeries();
+  chooseColours(highlight, shown);
   if (spec.layout == ChartSpec::Layout::Rows) dropEmptyRows();
   fitAxes(spec, request.scale.has_value());
   if (spec.layout != ChartSpec::Layout::Grid) spec.options["scale"].chosen = capitalized(nameOf(spec.valueAxis.scale));

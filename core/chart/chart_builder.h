@@ -7,6 +7,7 @@
 
 #include "core/chart/build_chart.h"
 #include "core/chart/derived_results.h"
+#include "core/chart/highlight.h"
 
 namespace pitwall {
 
@@ -68,6 +69,10 @@ class ChartBuilder {
   ResultSource& source;
   ChartSpec spec;
   std::optional<Dimension> colourBy;
+  /// The field that the series' colours stand for, if the chart sets those itself.
+  std::optional<Dimension> coloursStandFor;
+  /// If there are any, the legend lists the series in the order of these names.
+  std::vector<std::string> legendOrder;
   std::string derivedFigures;               ///< Says in the footnote which figures are derived, and from what.
   ResultPtrs candidates;                    ///< The results that the descriptor's `build` function gets.
   const DerivedResults* derived = nullptr;  ///< Set if those are derived figures, such as scores per accelerator.
@@ -85,6 +90,9 @@ class ChartBuilder {
   void addInferenceColumns();
   void colourByField();
   ResultPtrs makeSeries();
+  void sortSeries();
+  ResultPtrs markHighlighted(const Highlight& highlight);
+  void chooseColours(const Highlight& highlight, const ResultPtrs& shown);
   void dropEmptyRows();
   void assignAxesToRows();
   void describeBaseline();

@@ -39,6 +39,8 @@ ChartControl colourByControl() {
   return {.option = "colour-by", .title = "Colour", .choices = fieldChoices(), .takesParameter = true};
 }
 
+ChartControl highlightControl() { return {.option = "highlight", .title = "Highlight", .choices = {{"", "None"}}}; }
+
 ChartControl perControl() {
   return {.option = "per",
           .title = "Per",

@@ -67,6 +67,7 @@ ChartControl scaleControl();
 ChartControl groupByControl();
 ChartControl compareControl();
 ChartControl colourByControl();
+ChartControl highlightControl();
 ChartControl limitControl();
 ChartControl perControl();
 ChartControl priceControl();

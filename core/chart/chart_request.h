@@ -91,6 +91,7 @@ struct ChartRequest {
   std::optional<double> target;                ///< The score that a system must reach, in the score's unit.
   Prices prices;
   std::optional<Per> per;
+  std::set<std::string> highlight;  ///< Each is "FIELD=VALUE" or "ours". See highlight.h.
 
   bool operator==(const ChartRequest&) const = default;
 };

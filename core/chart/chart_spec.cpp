@@ -19,6 +19,7 @@ void forEachLabel(Spec& spec, Visit visit) {
   for (auto& series : spec.series) {
     if (spec.showLegend && !series.hidden) visit(series.name);
   }
+  for (auto& key : spec.colourKeys) visit(key.name);
   for (auto& line : spec.references) visit(line.label);
   for (auto& row : spec.rows) {
     visit(row.label);
@@ -57,6 +58,11 @@ double Axis::valueAt(double fraction) const {
 
 bool Axis::shows(double value) const { return std::abs(fractionOf(value) - 0.5) <= 0.5 + 1e-9; }
 
+int ChartSeries::colourOf(const ChartPoint& point) const {
+  if (point.tint == Tint::Highlight) return highlightColour;
+  return point.tint == Tint::Pale ? colour + paleShade : colour;
+}
+
 bool ChartSpec::hasRuns() const {
   if (layout != Layout::Rows || marks == Marks::Columns) return false;
   return std::ranges::any_of(series, [](const ChartSeries& one) {
@@ -94,10 +100,11 @@ std::string ChartSpec::notes(bool showsRuns) const {
     outside += std::ranges::count_if(one.points, [this](const ChartPoint& point) { return !shows(point); });
     if (one.hidden) hidden.push_back(one.name);
   }
-  return joinNonEmpty(
+  const std::string own = joinNonEmpty(
       {marksNote(*this, showsRuns), methodNote, hidden.empty() ? "" : "Hidden: " + joinNonEmpty(hidden, "; ") + ".",
        outside == 0 ? "" : "Beyond the axes: " + countOf(outside, "point") + ".", source},
       " ");
+  return joinNonEmpty({own, brand ? brand->sourceLine : ""}, "\n");
 }
 
 std::string ChartSpec::caption() const { return joinNonEmpty({footnote, join(author.paragraphs(), "\n")}, "\n"); }

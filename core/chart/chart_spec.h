@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/brand/brand.h"
 #include "core/chart/chart_controls.h"
 #include "core/chart/chart_request.h"
 #include "core/chart/result_note.h"
@@ -52,6 +53,9 @@ struct DataRow {
   std::vector<std::pair<std::string, std::string>> columns;
 };
 
+/// How a highlight changes a point's colour from that of its series.
+enum class Tint { None, Highlight, Pale };
+
 struct ChartPoint {
   ResultId result = 0;
   std::size_t row = 0;  ///< Its index in ChartSpec::rows, in a chart of rows.
@@ -66,12 +70,20 @@ struct ChartPoint {
   std::string detailText;
   std::string tooltip;  ///< Plain text.
   std::optional<DataRow> data;
+  bool isHighlighted = false;
+  Tint tint = Tint::None;
 };
 
 inline constexpr int paletteSize = 8;
 inline constexpr int neutralColour = -1;
 /// A light grey for the bars of a baseline. It is too light for text.
 inline constexpr int mutedColour = -2;
+/// A third grey, which is further from the background than the neutral one.
+inline constexpr int strongGreyColour = -3;
+/// The brand's own colour, or Pitwall's first.
+inline constexpr int highlightColour = 0;
+/// Added to any of these colours, it gives a pale shade of it.
+inline constexpr int paleShade = 100;
 
 enum class SeriesStyle {
   Dots,
@@ -89,7 +101,11 @@ struct ChartSeries {
   std::vector<ChartPoint> points;
   std::string shortName{};  ///< May replace the name in a strip of figures, where the subtitle says the rest.
   std::string summary{};    ///< A line that stands under a strip of figures.
+  /// What the colour stands for in any chart, such as "submitter=Dell". Empty if the colour must stay as it is.
+  std::string colourOwner{};
+  std::string submitter{};  ///< Set if the chart's colours tell submitters apart, and the series has just one.
 
+  int colourOf(const ChartPoint& point) const;
   const std::string& briefName() const { return shortName.empty() ? name : shortName; }
 };
 
@@ -112,6 +128,12 @@ struct ReferenceBand {
 struct FigureStrip {
   std::string unit;         ///< Follows a short series name: "H100, minutes".
   bool isFallback = false;  ///< If true, the strip is used only if the figures do not all fit beside their points.
+};
+
+/// Explains a colour that is not that of one series.
+struct ColourKey {
+  std::string name;
+  int colour = 0;
 };
 
 struct ChartSpec {
@@ -147,6 +169,10 @@ struct ChartSpec {
   std::string source;
   std::string footnote;  ///< Must be published beside the image. Each paragraph is one line.
   std::string whyEmpty;  ///< If there is nothing to draw, says why and what to do next.
+  BrandPtr brand;
+  std::vector<ColourKey> colourKeys;  ///< They follow the series in the legend, and are shown even without those.
+  std::string highlighted;            ///< Names the highlighted results, if there are others too: "Dell".
+  std::string highlightOwner;         ///< The same as a ChartSeries::colourOwner, if it is one value of one field.
 
   bool isEmpty() const { return series.empty(); }
   bool hasColumns() const { return layout == Layout::Rows && marks == Marks::Columns; }
@@ -157,7 +183,8 @@ struct ChartSpec {
   int colourOf(const std::string& seriesName) const;
   /// Keeps the reference lines and bands of a series attached to it when its name changes.
   void renameReferences(const std::string& oldSeriesName, const std::string& newSeriesName);
-  /// Returns the text under the plot: how to read it, what was hidden, and the source.
+  /// Returns the text under the plot: how to read it, what was hidden, and the source. A brand's source line
+  /// follows on a line of its own.
   std::string notes(bool showsRuns = true) const;
   /// Returns the footnote, followed by the notes for the author. Each paragraph is one line.
   std::string caption() const;

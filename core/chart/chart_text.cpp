@@ -85,7 +85,8 @@ std::string altText(const ChartSpec& spec) {
     figures.resize(maxFiguresInAltText);
     figures.push_back(fmt::format("and {} more", count - maxFiguresInAltText));
   }
-  return joinNonEmpty({fmt::format("Chart: {}. {}. {}.", spec.title, spec.subtitle, join(figures, "; ")), spec.caution},
+  return joinNonEmpty({fmt::format("Chart: {}. {}. {}.", spec.title, spec.subtitle, join(figures, "; ")),
+                       spec.highlighted.empty() ? "" : "Highlighted: " + spec.highlighted + ".", spec.caution},
                       " ");
 }
 

@@ -157,7 +157,9 @@ void addSpeedUpGroup(const ResultPtrs& group, const SpeedUpNames& names, const R
     point.data->columns.insert(
         point.data->columns.end(),
         {{"ratio", exactText(point.value)}, {"baseline_id", baseline.id > 0 ? std::to_string(baseline.id) : ""}});
-    const SeriesLook look{.name = names.series(*result), .colour = isBaseline ? mutedColour : names.colour(*result)};
+    const SeriesLook look{.name = names.series(*result),
+                          .colourName = names.series(*result),
+                          .colour = isBaseline ? mutedColour : names.colour(*result)};
     chart.addRow({names.series(*result)}, *result, std::move(point), look);
   }
 }
@@ -177,6 +179,19 @@ std::string speedUpCaution(const SpeedUps& found) {
                                                              : "",
        differInSize ? "The systems differ in size, which favours the smaller." : ""},
       " ");
+}
+
+/// Returns the baseline, and then the other series from the slowest, oldest or smallest on.
+std::vector<std::string> speedUpLegendOrder(const SpeedUps& found, const SpeedUpNames& names) {
+  const ResultPtrs drawn = found.members();
+  std::vector<std::string> order{names.series(*drawn.front())};
+  for (const Result* example : found.examples) {
+    const auto member =
+        std::ranges::find(drawn, comparedValueOf(*example, found.compared),
+                          [&found](const Result* one) { return comparedValueOf(*one, found.compared); });
+    if (member != drawn.end()) order.push_back(names.series(**member));
+  }
+  return order;
 }
 
 void offerBaselines(const SpeedUps& found, ChartBuilder& chart) {
@@ -232,6 +247,8 @@ void buildSpeedUp(const ResultPtrs& candidates, ChartBuilder& chart) {
   const std::string& baseline = names.value(*drawn.front());
   spec.options["over"].chosen = baseline;
   spec.showLegend = true;
+  chart.coloursStandFor = found.compared;
+  chart.legendOrder = speedUpLegendOrder(found, names);
   spec.caution = speedUpCaution(found);
   spec.legendNamesRows =
       groupBy(drawn, [&names](const Result& result) { return std::tie(names.value(result)); }).size() <= paletteSize;

@@ -3,6 +3,7 @@
 #include "core/analysis/figures.h"
 #include "core/model/text.h"
 #include "core/table/side_by_side.h"
+#include "core/table/table_highlight.h"
 #include "core/table/table_notes.h"
 
 namespace pitwall {
@@ -44,6 +45,7 @@ TableSpec buildDifferencesTable(const TableRequest& request, ResultPtrs results,
     addSideBySideRow(spec.table, nameOf(fact.aspect), Cell(fact.name).shownAs(fact.label), cells);
   }
   citeWithBaseline(results, baseline, spec);
+  highlightColumns(request, oneEach(results), spec);
   return spec;
 }
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "core/analysis/figures.h"
+#include "core/brand/palette.h"
 #include "core/formats/csv.h"
 #include "core/model/text.h"
 
@@ -56,9 +57,10 @@ std::string jsonTableText(const OutputTable& table) {
 
 /// The heading and the rows as people see them.
 struct ShownTable {
-  explicit ShownTable(const OutputTable& table) : lines(table.rows.size() + 1) {
+  explicit ShownTable(const OutputTable& table) : lines(table.rows.size() + 1), markedRows(table.highlightedRows) {
     for (std::size_t column = 0; column < table.columns.size(); ++column) {
       if (!table.titles.empty() && table.titles[column].empty()) continue;
+      if (table.highlightedColumns.contains(column)) markedColumns.insert(numeric.size());
       lines.front().push_back(printable((table.titles.empty() ? table.columns : table.titles)[column]));
       numeric.push_back(!table.rows.empty() &&
                         std::ranges::none_of(table.rows, [column](const auto& row) { return row[column].isText(); }));
@@ -67,11 +69,26 @@ struct ShownTable {
     }
   }
 
+  bool isMarked(const std::vector<std::string>& line, std::size_t column) const {
+    return markedColumns.contains(column) || (&line != lines.data() && markedRows.contains(&line - lines.data() - 1));
+  }
+
   Lines lines;
   std::vector<bool> numeric;
+  std::set<std::size_t> markedRows;
+  std::set<std::size_t> markedColumns;
 };
 
-std::string alignedText(const ShownTable& table) {
+/// Plain text has no bold, so a highlighted row or column gets an asterisk.
+void addAsterisks(ShownTable& table) {
+  for (const std::size_t column : table.markedColumns) table.lines.front()[column].insert(0, "* ");
+  if (table.markedRows.empty()) return;
+  for (std::vector<std::string>& line : table.lines) line.insert(line.begin(), table.isMarked(line, 0) ? "*" : "");
+  table.numeric.insert(table.numeric.begin(), false);
+}
+
+std::string alignedText(ShownTable table) {
+  addAsterisks(table);
   std::vector<std::size_t> widths(table.numeric.size());
   for (const auto& line : table.lines) {
     for (std::size_t column = 0; column < line.size(); ++column) {
@@ -94,7 +111,11 @@ std::string alignedText(const ShownTable& table) {
 std::string markdownText(const ShownTable& table) {
   std::string text;
   for (const auto& line : table.lines) {
-    for (const std::string& field : line) text += "| " + escapeMarkdown(field) + " ";
+    for (std::size_t column = 0; column < line.size(); ++column) {
+      const std::string_view field = trimmed(line[column]);
+      const bool isBold = table.isMarked(line, column) && !field.empty();
+      text += isBold ? "| **" + escapeMarkdown(field) + "** " : "| " + escapeMarkdown(line[column]) + " ";
+    }
     text += "|\n";
     if (&line != &table.lines.front()) continue;
     for (const bool numeric : table.numeric) text += numeric ? "|--:" : "|---";
@@ -103,14 +124,29 @@ std::string markdownText(const ShownTable& table) {
   return text;
 }
 
-std::string htmlText(const ShownTable& table) {
-  std::string text = "<table>\n<thead>\n";
+std::string styleAttribute(const std::string& css) { return css.empty() ? "" : " style=\"" + css + "\""; }
+
+std::string htmlText(const ShownTable& table, const Brand* brand) {
+  const Rgb colour = highlightColourOf(brand);
+  const Rgb tint = mixed(lightBackdrop.background, colour, 0.1);
+  const std::string markedStyle = fmt::format("background:{};color:{};font-weight:bold", hexOf(tint),
+                                              hexOf(withContrast(colour, tint, textContrast)));
+  const std::string headingStyle = brand == nullptr ? "" : "border-bottom:2px solid " + hexOf(colour);
+  const bool hasFont = brand != nullptr && !brand->fontFamily.empty();
+  const std::string tableStyle =
+      joinNonEmpty({brand == nullptr ? "" : "border-collapse:collapse",
+                    hasFont ? "font-family:'" + escapeHtml(brand->fontFamily) + "',sans-serif" : ""},
+                   ";");
+  std::string text = "<table" + styleAttribute(tableStyle) + ">\n<thead>\n";
   for (const auto& line : table.lines) {
     const bool isHeading = &line == &table.lines.front();
     text += "<tr>";
     for (std::size_t column = 0; column < line.size(); ++column) {
-      text += fmt::format("<{0} align=\"{1}\">{2}</{0}>", isHeading ? "th" : "td",
-                          table.numeric[column] ? "right" : "left", escapeHtml(line[column]));
+      const std::string style = joinNonEmpty({brand == nullptr ? "" : "padding:4px 8px", isHeading ? headingStyle : "",
+                                              table.isMarked(line, column) ? markedStyle : ""},
+                                             ";");
+      text += fmt::format("<{0} align=\"{1}\"{2}>{3}</{0}>", isHeading ? "th" : "td",
+                          table.numeric[column] ? "right" : "left", styleAttribute(style), escapeHtml(line[column]));
     }
     text += isHeading ? "</tr>\n</thead>\n<tbody>\n" : "</tr>\n";
   }
@@ -138,12 +174,12 @@ std::string Cell::shown() const {
   return isFigure ? formatFigure(*number()) : dataText(*this, OutputFormat::Csv);
 }
 
-std::string tableText(const OutputTable& table, OutputFormat format) {
+std::string tableText(const OutputTable& table, OutputFormat format, const Brand* brand) {
   switch (format) {
     case OutputFormat::Csv: return csvTableText(table);
     case OutputFormat::Json: return jsonTableText(table);
     case OutputFormat::Markdown: return markdownText(ShownTable(table));
-    case OutputFormat::Html: return htmlText(ShownTable(table));
+    case OutputFormat::Html: return htmlText(ShownTable(table), brand);
     case OutputFormat::Table: break;
   }
   return alignedText(ShownTable(table));

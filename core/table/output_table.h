@@ -3,10 +3,12 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <variant>
 #include <vector>
 
+#include "core/brand/brand.h"
 #include "core/model/enum_names.h"
 
 namespace pitwall {
@@ -47,10 +49,18 @@ struct OutputTable {
   std::vector<std::vector<Cell>> rows;
   /// Optional titles for people. A column whose title is empty appears only in CSV and JSON.
   std::vector<std::string> titles{};
+  // The formats for people mark these, by their indexes.
+  std::set<std::size_t> highlightedRows{};
+  std::set<std::size_t> highlightedColumns{};
+
+  bool isHighlighted(std::size_t row, std::size_t column) const {
+    return highlightedRows.contains(row) || highlightedColumns.contains(column);
+  }
 };
 
-/// CSV and JSON have numbers at full precision; the formats for people round them.
-std::string tableText(const OutputTable& table, OutputFormat format);
+/// CSV and JSON have numbers at full precision; the formats for people round them. HTML has the
+/// brand's look as inline styles, which a CMS keeps.
+std::string tableText(const OutputTable& table, OutputFormat format, const Brand* brand = nullptr);
 
 /// Returns the text that people see, separated by tabs for pasting into a spreadsheet.
 std::string tabSeparatedText(const OutputTable& table);

@@ -8,7 +8,7 @@
 #include "core/chart/scoreboard.h"
 #include "core/chart/unique_names.h"
 #include "core/model/text.h"
-#include "core/table/table_spec.h"
+#include "core/table/table_highlight.h"
 
 namespace pitwall {
 namespace {
@@ -81,6 +81,11 @@ TableSpec buildScoreboardTable(const TableRequest& request, const ResultPtrs& re
   const ResultPtrs cited = derived ? derived->measuredOf(board.results()) : board.results();
   spec.author.notices = noticesFor(cited);
   spec.footnote = cite(cited, derived ? derived->basis() : "", spec.author);
+  std::vector<ResultPtrs> rows(board.rows.size());
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    for (const auto& [column, cell] : board.rows[row].cells) rows[row].push_back(cell.result);
+  }
+  highlightRows(request, rows, spec);
   return spec;
 }
 

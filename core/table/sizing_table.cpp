@@ -7,7 +7,7 @@
 #include "core/chart/notices.h"
 #include "core/chart/sizing.h"
 #include "core/model/text.h"
-#include "core/table/table_spec.h"
+#include "core/table/table_highlight.h"
 
 namespace pitwall {
 namespace {
@@ -80,6 +80,7 @@ TableSpec buildSizingTable(const TableRequest& request, const ResultPtrs& result
   std::ranges::copy(sizing.notices, std::back_inserter(spec.author.notices));
   spec.footnote = "Only measured sizes count, so a size between two of them may also reach the target.\n" +
                   cite(chosen, sizingBasis(chosen, request.prices), spec.author);
+  highlightRows(request, oneEach(chosen), spec);
   return spec;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/model/text.h"
+#include "core/table/table_highlight.h"
 #include "core/table/table_notes.h"
 
 namespace pitwall {
@@ -10,11 +11,33 @@ namespace {
 
 constexpr std::size_t defaultResultRows = 2500;
 
+std::string tableParagraph(const std::string& text, OutputFormat format) {
+  if (format == OutputFormat::Html) return "<p><small>" + escapeHtml(text) + "</small></p>\n";
+  return "\n" + (format == OutputFormat::Markdown ? escapeMarkdown(text) : text) + "\n";
+}
+
 TableSpec resultsTable(const TableRequest& request, ResultPtrs results) {
   TableSpec spec{"Results"};
   keepFirstResults(results, request.limit.value_or(defaultResultRows), spec);
   spec.table = listTable(results, chooseListColumns(request.columns, request.baseline), request.baseline);
   citeWithBaseline(results, request.baseline, spec);
+  highlightRows(request, oneEach(results), spec);
+  return spec;
+}
+
+/// A row of gains is about the result in its column `id`.
+TableSpec gainsTable(const TableRequest& request, const ResultPtrs& results) {
+  TableSpec spec = buildGainsTable(request, results);
+  if (!spec.whyEmpty.empty()) return spec;
+  const auto column = std::ranges::find(spec.table.columns, "id") - spec.table.columns.begin();
+  std::map<ResultId, std::size_t> rowsById;
+  for (std::size_t row = 0; row < spec.table.rows.size(); ++row)
+    rowsById[static_cast<ResultId>(*spec.table.rows[row].at(column).number())] = row;
+  std::vector<ResultPtrs> rows(spec.table.rows.size());
+  for (const Result* result : results) {
+    if (const auto row = rowsById.find(result->id); row != rowsById.end()) rows[row->second].push_back(result);
+  }
+  highlightRows(request, rows, spec);
   return spec;
 }
 
@@ -23,7 +46,7 @@ TableSpec tableOfKind(const TableRequest& request, const ResultPtrs& results, Re
     case TableKind::Results: return resultsTable(request, results);
     case TableKind::Differences: return buildDifferencesTable(request, results, source);
     case TableKind::Testbed: return buildTestbedTable(request, results, source);
-    case TableKind::Gains: return buildGainsTable(request, results);
+    case TableKind::Gains: return gainsTable(request, results);
     case TableKind::Scoreboard: return buildScoreboardTable(request, results);
     case TableKind::Sizing: return buildSizingTable(request, results);
     case TableKind::Accelerators: break;
@@ -65,23 +88,28 @@ std::vector<std::string> TableSpec::paragraphs() const {
   return all;
 }
 
-std::string TableSpec::text(OutputFormat format) const {
+std::string TableSpec::body(OutputFormat format) const {
   if (isDataFormat(format)) return tableText(data ? *data : table, format);
-  std::string body = tableText(table, format);
-  if (format == OutputFormat::Html) {
-    for (const std::string& paragraph : paragraphs()) body += "<p><small>" + escapeHtml(paragraph) + "</small></p>\n";
-    return "<p><strong>" + escapeHtml(title) + "</strong></p>\n" + body;
-  }
-  const bool markdown = format == OutputFormat::Markdown;
-  for (const std::string& paragraph : paragraphs())
-    body += "\n" + (markdown ? escapeMarkdown(paragraph) : paragraph) + "\n";
-  return (markdown ? "**" + escapeMarkdown(trimmed(title)) + "**" : title) + "\n\n" + body;
+  const std::string cells = tableText(table, format, brand.get());
+  if (highlighted.empty()) return cells;
+  return cells + tableParagraph((format == OutputFormat::Table ? "* " : "In bold: ") + highlighted + ".", format);
+}
+
+std::string TableSpec::text(OutputFormat format) const {
+  std::string all = body(format);
+  if (isDataFormat(format)) return all;
+  for (const std::string& paragraph : paragraphs()) all += tableParagraph(paragraph, format);
+  if (!source.empty()) all += tableParagraph(source, format);
+  if (format == OutputFormat::Html) return "<p><strong>" + escapeHtml(title) + "</strong></p>\n" + all;
+  return (format == OutputFormat::Markdown ? "**" + escapeMarkdown(trimmed(title)) + "**" : title) + "\n\n" + all;
 }
 
 TableSpec buildTable(const TableRequest& request, const ResultPtrs& results, ResultSource& source) {
   if (results.empty() && !request.everyAccelerator) return {.whyEmpty = "No result matches. Loosen the filter."};
   TableSpec spec = tableOfKind(request, results, source);
   if (!request.title.empty()) spec.title = printable(request.title);
+  spec.brand = request.brand;
+  if (request.brand) spec.source = request.brand->sourceLine;
   return spec;
 }
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -48,6 +49,7 @@ struct TableRequest {
   std::optional<Per> per;
   CellEdits cellEdits{};
   BrandPtr brand{};
+  std::set<std::string> highlight{};  ///< As in ChartRequest.
 };
 
 /// What became of the author's edits to a table that takes them.
@@ -67,9 +69,14 @@ struct TableSpec {
   std::optional<OutputTable> data{};  ///< Replaces `table` in CSV and JSON, if people read it in another shape.
   /// Set if the table can be edited. Its second column then names the rows, and each later one is a system.
   std::optional<EditState> editing{};
+  BrandPtr brand{};
+  std::string source{};       ///< The brand's source line. The footnote names the source of the figures.
+  std::string highlighted{};  ///< Names the highlighted results, if there are any: "Dell".
 
   /// Returns the notices, what was left out and the footnote.
   std::vector<std::string> paragraphs() const;
+  /// Formats the table without its title and notes. A line under it says what is highlighted, if anything is.
+  std::string body(OutputFormat format) const;
   /// Formats the table. All formats but CSV and JSON include the title and the paragraphs.
   std::string text(OutputFormat format) const;
 };

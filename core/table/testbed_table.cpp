@@ -10,6 +10,7 @@
 #include "core/chart/unique_names.h"
 #include "core/model/text.h"
 #include "core/table/side_by_side.h"
+#include "core/table/table_highlight.h"
 #include "core/table/table_notes.h"
 #include "core/table/testbed_edits.h"
 
@@ -21,6 +22,7 @@ struct TestbedColumns {
   ResultPtrs systems;                       ///< The first result of each system.
   std::vector<std::size_t> columnOf;        ///< For each system, the column that people see it in.
   std::vector<const FullResult*> distinct;  ///< The first system of each such column.
+  std::vector<ResultPtrs> resultsOf;        ///< For each system, all of its results.
   ResultPtrs cited;
 };
 
@@ -53,6 +55,7 @@ TestbedColumns chooseTestbedColumns(const ResultPtrs& results, std::size_t limit
     if (isNew) columns.distinct.push_back(&system);
     columns.systems.push_back(own.front());
     columns.columnOf.push_back(entry->second);
+    columns.resultsOf.push_back(own);
     columns.cited.insert(columns.cited.end(), own.begin(), own.end());
   }
   noteLeftOut(allExcept(results, columns.cited),
@@ -118,6 +121,7 @@ TableSpec buildTestbedTable(const TableRequest& request, const ResultPtrs& resul
   }
   spec.editing = EditState{.hasEdits = !request.cellEdits.empty(), .problems = changes.problems};
   spec.footnote = testbedBasis(changes) + "\n" + cite(columns.cited, "", spec.author);
+  highlightColumns(request, columns.resultsOf, spec);
   return spec;
 }
 

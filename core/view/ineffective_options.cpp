@@ -8,6 +8,7 @@
 #include "core/chart/chart_registry.h"
 #include "core/model/spelling.h"
 #include "core/model/text.h"
+#include "core/view/view_edits.h"
 
 namespace pitwall {
 namespace {
@@ -21,7 +22,7 @@ std::vector<View> viewsOfEveryKind() {
 }
 
 std::optional<ChartControl> controlForOption(const std::string& option, const View& view) {
-  const std::vector<ChartControl> controls = view.table ? controlsOf(*view.table) : view.chart.kind->controls;
+  const std::vector<ChartControl> controls = controlsOf(view);
   const auto found = std::ranges::find(controls, option, &ChartControl::option);
   return found == controls.end() ? std::nullopt : std::optional(*found);
 }

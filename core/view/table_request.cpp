@@ -14,7 +14,8 @@ TableRequest tableRequestOf(const View& view, const Baseline& baseline, BrandPtr
           .prices = view.chart.prices,
           .per = view.chart.per,
           .cellEdits = view.cellEdits,
-          .brand = std::move(brand)};
+          .brand = std::move(brand),
+          .highlight = view.chart.highlight};
 }
 
 }  // namespace pitwall

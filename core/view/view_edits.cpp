@@ -8,7 +8,9 @@
 namespace pitwall {
 
 std::vector<ChartControl> controlsOf(const View& view) {
-  return view.table ? controlsOf(*view.table) : view.chart.kind->controls;
+  std::vector<ChartControl> controls = view.table ? controlsOf(*view.table) : view.chart.kind->controls;
+  if (view.table != TableKind::Accelerators) controls.push_back(highlightControl());
+  return controls;
 }
 
 void forgetFigures(View& view) {
@@ -22,6 +24,7 @@ View withKind(View view, std::optional<TableKind> table, ChartKind chart) {
   const std::string oldName = view.kindName();
   const ChartRequest old = std::exchange(view.chart, {.kind = chart});
   view.table = table;
+  view.chart.highlight = old.highlight;
   if (view.kindName() == oldName) {
     view.chart.target = old.target;
     view.chart.prices = old.prices;
@@ -31,6 +34,13 @@ View withKind(View view, std::optional<TableKind> table, ChartKind chart) {
 }
 
 View withChosenOption(const View& view, const std::string& name, const std::string& value) {
+  if (name == "highlight") {
+    // The figures stay the same, so a typed title does too. Each choice adds a value, or takes it back.
+    View changed = view;
+    if (value.empty()) changed.chart.highlight.clear();
+    if (!value.empty() && changed.chart.highlight.erase(value) == 0) changed.chart.highlight.insert(value);
+    return changed;
+  }
   View changed = withOption(view, name, value);
   forgetFigures(changed);
   if (name == "marks" || name == "scale" || name == "colour-by") changed.chart.title = view.chart.title;

@@ -37,8 +37,9 @@ std::vector<Bar> barsOf(const ChartSpec& spec, const ChartLayout& layout, const 
   for (const ChartSeries& series : spec.series) {
     for (const ChartPoint& point : series.points) {
       if (point.row < panel.firstRow || point.row >= panel.endRow) continue;
-      const BarSegment segment{
-          .start = fractionOf(point.from.value_or(0)), .end = fractionOf(point.value), .colour = series.colour};
+      const BarSegment segment{.start = fractionOf(point.from.value_or(0)),
+                               .end = fractionOf(point.value),
+                               .colour = series.colourOf(point)};
       Bar& bar = bars[point.row - panel.firstRow];
       bar.centre = layout.rowCentres[point.row];
       if (segment.end > segment.start) bar.segments.push_back(segment);

@@ -13,6 +13,7 @@
 #include "core/model/diagnostic.h"
 #include "core/model/text.h"
 #include "resources/embedded.h"
+#include "ui/charts/brand_art.h"
 #include "ui/charts/chart_item.h"
 #include "ui/charts/text_block.h"
 #include "ui/qt_text.h"
@@ -27,6 +28,7 @@ constexpr double widestLegibleLayout = 1300;
 constexpr double widestLayout = 3200;
 
 std::string missingGlyphWarning(const ChartSpec& spec) {
+  const ChartFontScope font(fontFamilyOf(spec.brand));
   QStringList codes;
   for (const char32_t character : charactersWithoutGlyphs(
            qtText(spec.title + spec.subtitle + spec.notes() + join(labelsOf(spec), "") + altText(spec))))
@@ -68,7 +70,7 @@ class FittedChart {
           "To fit, the text has {:.0f}% of its normal size, and is hard to read. Chart fewer results, or set a limit.",
           100 * exportSize.width() / layoutWidth);
     }
-    warning = joinNonEmpty({warning, missingGlyphWarning(spec)}, " ");
+    warning = joinNonEmpty({warning, missingGlyphWarning(spec), join(brandArtWarnings(spec.brand), " ")}, " ");
   }
 
   QRectF bounds() const { return scene_.sceneRect(); }
@@ -86,10 +88,19 @@ class FittedChart {
   QGraphicsScene scene_;
 };
 
-QByteArray fontFace(std::string_view file, int weight) {
-  const std::string_view font = embeddedFile(file);
-  return "@font-face{font-family:Inter;font-weight:" + QByteArray::number(weight) + ";src:url(data:font/ttf;base64," +
+QByteArray fontFace(const QByteArray& family, int weight, const std::string& mediaType, std::string_view font) {
+  return "@font-face{font-family:'" + family + "';font-weight:" + QByteArray::number(weight) +
+         ";src:url(data:" + mediaType.c_str() + ";base64," +
          QByteArray(font.data(), static_cast<qsizetype>(font.size())).toBase64() + ")}";
+}
+
+/// Returns the rules that embed the chart's font. An installed font is only named, since its file is not the brand's.
+QByteArray fontFacesOf(const BrandPtr& brand) {
+  const QByteArray family = fontFamilyOf(brand).toUtf8();
+  if (!family.isEmpty() && brand->fontFile)
+    return fontFace(family, 400, brand->fontFile->mediaType, brand->fontFile->bytes);
+  return fontFace("Inter", 400, "font/ttf", embeddedFile("fonts/Inter-Regular.ttf")) +
+         fontFace("Inter", 700, "font/ttf", embeddedFile("fonts/Inter-Bold.ttf"));
 }
 
 void writeSvg(FittedChart& chart, const ChartSpec& spec, QBuffer& buffer) {
@@ -106,15 +117,18 @@ void writeSvg(FittedChart& chart, const ChartSpec& spec, QBuffer& buffer) {
   // Qt opens a group at every change of the painter's state, and most stay empty.
   static const QRegularExpression emptyGroup(R"(<g [^>]*>\s*</g>\s*)");
   buffer.buffer() = QString::fromUtf8(buffer.buffer()).remove(emptyGroup).toUtf8();
-  // Text is not converted to outlines, so the font is embedded. The user's text is escaped, and cannot match either
+  // Text is not converted to outlines, so the font is embedded. The user's text is escaped, and cannot match any
   // of the patterns that are replaced here.
   QByteArray& svg = buffer.buffer();
   svg.replace("font-family=\"Inter\"", "font-family=\"Inter, Helvetica, Arial, sans-serif\"");
+  if (const QByteArray family = fontFamilyOf(spec.brand).toUtf8(); !family.isEmpty()) {
+    svg.replace(QByteArray("font-family=\"" + family + "\""),
+                QByteArray("font-family=\"'" + family + "', Inter, Helvetica, Arial, sans-serif\""));
+  }
   // A viewer that uses its own copy of Inter would otherwise turn the x of "8440x8" into a times sign, and one that
   // fits glyphs to its pixels would make lines longer than they were laid out.
   svg.replace("<defs>", "<defs><style>text{font-variant-ligatures:none;text-rendering:geometricPrecision}" +
-                            fontFace("fonts/Inter-Regular.ttf", 400) + fontFace("fonts/Inter-Bold.ttf", 700) +
-                            "</style>");
+                            fontFacesOf(spec.brand) + "</style>");
 }
 
 void writePdf(FittedChart& chart, const ChartSpec& spec, QBuffer& buffer) {

@@ -6,6 +6,7 @@
 #include <QStyleOptionGraphicsItem>
 #include <cmath>
 #include <functional>
+#include <map>
 #include <ranges>
 
 #include "ui/charts/bar_series.h"
@@ -43,7 +44,11 @@ class PaintedLayer : public QGraphicsItem {
   Paint paint_;
 };
 
-QScatterSeries* newDots(const QList<QPointF>& points, const ChartSeries& series, const ChartColours& colours) {
+/// The positions of a series' dots, by their colour.
+using DotsByColour = std::map<int, QList<QPointF>>;
+
+QScatterSeries* newDots(const QList<QPointF>& points, const ChartSeries& series, int colour,
+                        const ChartColours& colours) {
   constexpr std::array shapes{QScatterSeries::MarkerShapeCircle, QScatterSeries::MarkerShapeRectangle,
                               QScatterSeries::MarkerShapeRotatedRectangle, QScatterSeries::MarkerShapeTriangle};
   static_assert(shapes.size() == markerShapes);
@@ -55,9 +60,9 @@ QScatterSeries* newDots(const QList<QPointF>& points, const ChartSeries& series,
   dots->setMarkerSize(scoreDotSize + std::array{0, -1, 2, 2}.at(shape) - (hollow ? 4 : 0));
   if (hollow) {
     dots->setBrush(colours.background);
-    dots->setPen(QPen(colours.of(series.colour), 1.5));
+    dots->setPen(QPen(colours.of(colour), 1.5));
   } else {
-    dots->setBrush(colours.of(series.colour));
+    dots->setBrush(colours.of(colour));
     dots->setPen(QPen(colours.isTransparent ? QColor(Qt::transparent) : colours.background, 1.5));
   }
   dots->append(points);
@@ -94,7 +99,7 @@ std::vector<QList<QPointF>> clipToAxes(const QList<QPointF>& points, const Chart
 }  // namespace
 
 ChartItem::ChartItem(ChartSpec spec, const ChartFrame& frame, const ChartColours& colours)
-    : spec_(std::move(spec)), colours_(colours), layout_(layOutChart(spec_, frame, colours)) {
+    : spec_(std::move(spec)), colours_(colours.branded(spec_.brand)), layout_(layOutChart(spec_, frame, colours)) {
   const bool rows = spec_.layout == ChartSpec::Layout::Rows;
   if (rows && !spec_.hasColumns() && !layout_.panels.empty()) {
     setUpRowPlot(*this, layout_.panels.front());
@@ -108,7 +113,11 @@ ChartItem::ChartItem(ChartSpec spec, const ChartFrame& frame, const ChartColours
       for (const auto& [x, value] : line.points) points.append({x, value});
       addLine(points, referencePen(line.isTarget ? colours_.title : colours_.of(spec_.colourOf(line.series))));
     }
-    for (const ChartSeries& series : spec_.series) addLines(series);
+    for (const bool areHighlighted : {false, true}) {
+      for (const ChartSeries& series : spec_.series) {
+        if (std::ranges::any_of(series.points, &ChartPoint::isHighlighted) == areHighlighted) addLines(series);
+      }
+    }
     addDots();
   } else if (rows && spec_.marks != Marks::Dots) {
     addBarSeries(*this, barsZ, spec_, layout_, colours_);
@@ -149,13 +158,18 @@ void ChartItem::addBand(const ReferenceBand& band) {
 }
 
 void ChartItem::addDots() {
-  // Backwards, so that a sample-adjusted point never covers the measured one.
-  for (const ChartSeries& series : spec_.series | std::views::reverse) {
-    QList<QPointF> scores;
-    for (const ChartPoint& point : series.points) {
-      if (spec_.shows(point)) scores.append({point.x, point.value});
+  // Highlighted dots lie on top.
+  for (const bool areHighlighted : {false, true}) {
+    // Backwards, so that a sample-adjusted point never covers the measured one.
+    for (const ChartSeries& series : spec_.series | std::views::reverse) {
+      if (series.style == SeriesStyle::Curves) continue;
+      DotsByColour dots;
+      for (const ChartPoint& point : series.points) {
+        if (point.isHighlighted == areHighlighted && spec_.shows(point))
+          dots[series.colourOf(point)].append({point.x, point.value});
+      }
+      for (const auto& [colour, scores] : dots) attach(newDots(scores, series, colour, colours_));
     }
-    if (!scores.isEmpty() && series.style != SeriesStyle::Curves) attach(newDots(scores, series, colours_));
   }
 }
 
@@ -174,12 +188,12 @@ void ChartItem::addRowDots() {
       setUpRowPlot(*chart, panel);
     }
     for (const ChartSeries& series : spec_.series) {
-      QList<QPointF> scores;
+      DotsByColour dots;
       for (const ChartPoint& point : series.points) {
         if (point.row >= panel.firstRow && point.row < panel.endRow && spec_.shows(point))
-          scores.append({point.value, -layout_.rowCentres[point.row]});
+          dots[series.colourOf(point)].append({point.value, -layout_.rowCentres[point.row]});
       }
-      if (!scores.isEmpty()) chart->attach(newDots(scores, series, colours_));
+      for (const auto& [colour, scores] : dots) chart->attach(newDots(scores, series, colour, colours_));
     }
     if (chart != this) chart->finish();
   }
@@ -187,12 +201,13 @@ void ChartItem::addRowDots() {
 
 void ChartItem::addLines(const ChartSeries& series) {
   if (series.style == SeriesStyle::Dots) return;
+  const bool isPale = std::ranges::count(series.points, Tint::Pale, &ChartPoint::tint) > 0;
   QList<QPointF> points;
   for (const ChartPoint& point : series.points) {
     points.append({point.x, point.value});
     const bool endsRun = &point == &series.points.back() || (&point + 1)->run != point.run;
     if (!endsRun) continue;
-    addLine(std::exchange(points, {}), linePen(series, point.faint, colours_));
+    addLine(std::exchange(points, {}), linePen(series, point.faint || isPale, colours_));
   }
 }
 

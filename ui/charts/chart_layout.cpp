@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ui/charts/brand_art.h"
 #include "ui/charts/figure_strip.h"
 #include "ui/charts/text_block.h"
 
@@ -13,27 +14,42 @@ constexpr double pageMargin = 24;
 constexpr double narrowestPageColumn = 340;
 
 /// Places the legend, and returns its bottom.
-double layOutLegend(const ChartSpec& spec, const QRectF& area, bool withHidden, const ChartColours& colours,
+double layOutLegend(const ChartSpec& spec, const QRectF& area, bool withSeries, const ChartColours& colours,
                     ChartLayout& layout) {
   QPointF at = area.topLeft();
   double bottom = at.y();
-  for (std::size_t index = 0; index < spec.series.size(); ++index) {
-    const ChartSeries& series = spec.series[index];
-    if (series.hidden && !withHidden) continue;
-    QFont font = chartFont(12);
-    font.setStrikeOut(series.hidden);
-    const double keyWidth = series.style == SeriesStyle::Dots ? 10 : 24;
-    const TextBlock name(series.name, font, colours.text, area.width() - keyWidth - 6);
+  const auto addEntry = [&](const std::string& text, const QFont& font, double keyWidth) {
+    const TextBlock name(text, font, colours.text, area.width() - keyWidth - 6);
     const double width = keyWidth + 6 + name.width();
     if (at.x() > area.left() && at.x() + width > area.right()) at = {area.left(), bottom + 3};
-    layout.legend.push_back({.centre = at + QPointF(keyWidth / 2, name.lineHeight() / 2),
-                             .series = index,
-                             .entry = {at, QSizeF(width, name.height())}});
+    const LegendKey key{.centre = at + QPointF(keyWidth / 2, name.lineHeight() / 2),
+                        .entry = {at, QSizeF(width, name.height())}};
     name.placeAt(at + QPointF(keyWidth + 6, 0), layout.labels);
     bottom = std::max(bottom, at.y() + name.height());
     at.rx() += width + 16;
+    return key;
+  };
+  for (std::size_t index = 0; withSeries && index < spec.series.size(); ++index) {
+    const ChartSeries& series = spec.series[index];
+    if (series.hidden && !layout.onScreen) continue;
+    QFont font = chartFont(12);
+    font.setStrikeOut(series.hidden);
+    layout.legend.emplace_back(addEntry(series.name, font, series.style == SeriesStyle::Dots ? 10 : 24)).series = index;
   }
+  for (const ColourKey& key : spec.colourKeys)
+    layout.swatches.push_back({.centre = addEntry(key.name, chartFont(12), 10).centre, .colour = key.colour});
   return bottom;
+}
+
+/// The layouts give a figure the colour of its series, and a highlight may have given its point another.
+void tintFigures(const ChartSpec& spec, const ChartColours& colours, ChartLayout& layout) {
+  const bool isHighlightedGrid = spec.layout == ChartSpec::Layout::Grid && !spec.highlighted.empty();
+  for (ChartLabel& label : layout.labels) {
+    if (!label.figureOf) continue;
+    const ChartSeries& series = spec.series[label.figureOf->series];
+    if (isHighlightedGrid || label.colour == colours.textOf(series.colour))
+      label.colour = colours.textOf(series.colourOf(series.points[label.figureOf->point]));
+  }
 }
 
 /// Leaves gaps in horizontal and vertical lines where they would run through text. Painting the background over them
@@ -85,17 +101,22 @@ ChartLayout layOutArranged(const ChartSpec& spec, const ChartFrame& frame, const
   addParagraph({spec.subtitle, chartFont(13), colours.text, width}, 6);
   addParagraph({spec.caution, chartFont(12), colours.notice, width}, 4);
   // On screen the legend is also the way to hide a series.
-  if (spec.showLegend && (frame.onScreen || !stripReplacesLegend(spec, width)))
-    top = layOutLegend(spec, {pageMargin, top + 4, width, 0}, frame.onScreen, colours, layout);
+  const bool listsSeries = spec.showLegend && (frame.onScreen || !stripReplacesLegend(spec, width));
+  if (listsSeries || !spec.colourKeys.empty())
+    top = layOutLegend(spec, {pageMargin, top + 4, width, 0}, listsSeries, colours, layout);
 
-  const TextBlock notes(spec.notes(!arrangement.isDense), chartFont(11), colours.text, width);
-  const double footer = 14 + notes.height() + 12;
+  layout.logo = logoOf(spec.brand, colours.background);
+  const QSizeF logo = layout.logo.isNull() ? QSizeF(0, 0) : layout.logo.deviceIndependentSize();
+  const TextBlock notes(spec.notes(!arrangement.isDense), chartFont(11), colours.text,
+                        logo.isEmpty() ? width : width - logo.width() - 20);
+  const double footer = 14 + std::max(notes.height(), logo.height()) + 12;
   top += arrangement.isDense ? 4 : 12;
   const QRectF area(pageMargin, top, width, frame.size.height() - footer - top);
   const double bottom = layOutPlot(spec, area, colours, layout);
   const bool fills = bottom <= area.bottom() + 0.01 && (!frame.mayBeShorter || bottom > area.bottom() - 1);
   layout.size = fills ? frame.size : QSizeF(frame.size.width(), std::ceil(bottom + footer));
   notes.placeAt({pageMargin, layout.size.height() - notes.height() - 12}, layout.labels);
+  layout.logoBox = {QPointF(pageMargin + width - logo.width(), layout.size.height() - logo.height() - 12), logo};
   return layout;
 }
 
@@ -214,12 +235,15 @@ void labelVerticalAxis(const Axis& axis, const QRectF& plot, const ChartColours&
   }
 }
 
-ChartLayout layOutChart(const ChartSpec& spec, const ChartFrame& frame, const ChartColours& colours) {
+ChartLayout layOutChart(const ChartSpec& spec, const ChartFrame& frame, const ChartColours& theme) {
+  const ChartColours colours = theme.branded(spec.brand);
+  const ChartFontScope font(fontFamilyOf(spec.brand));
   ChartLayout layout;
   for (const RowArrangement& arrangement : arrangementsFor(spec, frame)) {
     layout = layOutArranged(spec, frame, arrangement, colours);
     if (layout.size.height() <= frame.size.height()) break;
   }
+  tintFigures(spec, colours, layout);
   QRectF plots = layout.plot;
   for (const RowPanel& panel : layout.panels) plots |= panel.plot;
   std::vector<QRectF> boxes;

@@ -2,6 +2,7 @@
 
 #include <QColor>
 #include <QFont>
+#include <QImage>
 #include <QLineF>
 #include <QRectF>
 #include <QString>
@@ -40,6 +41,12 @@ struct LegendKey {
   QRectF entry;  ///< The area of the key and its name. Empty for a key outside the legend.
 };
 
+/// The mark of one of ChartSpec::colourKeys.
+struct ColourSwatch {
+  QPointF centre;
+  int colour = 0;
+};
+
 struct ChartFrame {
   /// The size to aim for. The chart grows taller if its contents need more room, so that no text is cut off.
   QSizeF size;
@@ -69,6 +76,9 @@ struct ChartLayout {
   std::vector<QLineF> rules;          ///< Darker lines, such as the one that columns stand on.
   std::vector<QLineF> rowReferences;  ///< The reference lines of a chart of rows.
   std::vector<LegendKey> legend;
+  std::vector<ColourSwatch> swatches;
+  QImage logo;  ///< Null if there is none.
+  QRectF logoBox;
   RowArrangement arrangement;
   std::vector<RowPanel> panels;
   std::vector<double> rowCentres;  ///< The y of each row, or its x if the rows are drawn as columns.
@@ -86,7 +96,8 @@ struct ChartLayout {
   const RowPanel& panelOf(std::size_t row) const;
 };
 
-ChartLayout layOutChart(const ChartSpec& spec, const ChartFrame& frame, const ChartColours& colours);
+/// Uses the palette and the font of the spec's brand, if it has one.
+ChartLayout layOutChart(const ChartSpec& spec, const ChartFrame& frame, const ChartColours& theme);
 
 /// Each of these functions draws one kind of plot. It fills `area` with the plot and its labels, and
 /// returns the bottom of what it placed, which may lie below the area.

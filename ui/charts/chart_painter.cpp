@@ -1,6 +1,7 @@
 #include "ui/charts/chart_painter.h"
 
 #include <QFontMetricsF>
+#include <QPaintEngine>
 
 namespace pitwall {
 namespace {
@@ -21,7 +22,8 @@ void paintCell(const ChartPainter& chart, const ChartPoint& point, QColor colour
   if (chart.spec.layout == ChartSpec::Layout::Matrix) return chart.painter.fillRect(box, translucent(colour, 0.38F));
   chart.painter.setPen(Qt::NoPen);
   chart.painter.setBrush(translucent(colour, 0.13F));
-  if (point.isEmphasized) chart.painter.drawRoundedRect(box, 4, 4);
+  if (point.isEmphasized || (point.isHighlighted && !chart.spec.highlighted.empty()))
+    chart.painter.drawRoundedRect(box, 4, 4);
 }
 
 void paintKey(QPainter& painter, QPointF centre, const ChartSeries& series, bool isBar, const ChartColours& colours) {
@@ -42,6 +44,15 @@ void paintKey(QPainter& painter, QPointF centre, const ChartSeries& series, bool
     case 2: painter.drawPolygon(QPolygonF({{-6, 0}, {0, -6}, {6, 0}, {0, 6}}).translated(centre)); break;
     default: painter.drawPolygon(QPolygonF({{-6, 5}, {0, -6}, {6, 5}}).translated(centre));
   }
+}
+
+void paintLogo(QPainter& painter, const ChartLayout& layout) {
+  // The painter's own scaling would skip most of the logo's pixels.
+  const QSize pixels = painter.deviceTransform().mapRect(layout.logoBox).size().toSize().expandedTo({1, 1});
+  const bool isRaster = painter.paintEngine()->type() == QPaintEngine::Raster;
+  painter.drawImage(layout.logoBox, isRaster
+                                        ? layout.logo.scaled(pixels, Qt::IgnoreAspectRatio, Qt::SmoothTransformation)
+                                        : layout.logo);
 }
 
 }  // namespace
@@ -78,7 +89,7 @@ void ChartPainter::paintBackground() const {
   paintLines(layout.rowReferences, referencePen(colours.neutral));
   if (layout.cells.empty()) return;
   for (const ChartSeries& series : spec.series) {
-    for (const ChartPoint& point : series.points) paintCell(*this, point, colours.of(series.colour));
+    for (const ChartPoint& point : series.points) paintCell(*this, point, colours.of(series.colourOf(point)));
   }
 }
 
@@ -87,9 +98,9 @@ void ChartPainter::paintRuns() const {
   if (layout.runOffset == 0) return;
   painter.setPen(Qt::NoPen);
   for (const ChartSeries& series : spec.series) {
-    painter.setBrush(translucent(colours.of(series.colour), 0.4F));
     for (const ChartPoint& point : series.points) {
       if (!layout.rowAreas[point.row].adjusted(0, 0, 0, layout.runOffset).intersects(exposed)) continue;
+      painter.setBrush(translucent(colours.of(series.colourOf(point)), 0.4F));
       for (const double run : point.runs) {
         if (spec.axisOfRow(point.row).shows(run))
           painter.drawEllipse(layout.positionInRow(spec, point.row, run) + QPointF(0, layout.runOffset), radius,
@@ -102,9 +113,10 @@ void ChartPainter::paintRuns() const {
 void ChartPainter::paintRings() const {
   painter.setBrush(Qt::NoBrush);
   for (const ChartSeries& series : spec.series) {
-    painter.setPen(QPen(colours.of(series.colour), 1.5));
     for (const ChartPoint& point : series.points) {
-      if (point.isEmphasized && spec.shows(point)) painter.drawEllipse(layout.positionOf(spec, point), 11, 11);
+      if (!point.isEmphasized || !spec.shows(point)) continue;
+      painter.setPen(QPen(colours.of(series.colourOf(point)), 1.5));
+      painter.drawEllipse(layout.positionOf(spec, point), 11, 11);
     }
   }
 }
@@ -119,6 +131,9 @@ void ChartPainter::paintText() const {
   }
   const bool bars = spec.layout != ChartSpec::Layout::Lines && spec.marks != Marks::Dots;
   for (const LegendKey& key : layout.legend) paintKey(painter, key.centre, spec.series[key.series], bars, colours);
+  for (const ColourSwatch& swatch : layout.swatches)
+    paintKey(painter, swatch.centre, {.colour = swatch.colour}, bars || !layout.cells.empty(), colours);
+  if (!layout.logo.isNull() && layout.logoBox.intersects(exposed)) paintLogo(painter, layout);
 }
 
 }  // namespace pitwall

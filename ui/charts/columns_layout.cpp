@@ -69,7 +69,7 @@ class ColumnsLayout {
   const ChartPoint& pointOf(std::size_t row) const {
     return spec_.series[points_[row]->series].points[points_[row]->point];
   }
-  int colourOf(std::size_t row) const { return spec_.series[points_[row]->series].colour; }
+  int colourOf(std::size_t row) const { return spec_.series[points_[row]->series].colourOf(pointOf(row)); }
   QFont figureFont() const {
     return chartFont(spec_.rows.size() <= 14 && !layout_.arrangement.isDense ? 15 : 12, true);
   }
@@ -132,7 +132,7 @@ class ColumnsLayout {
 
   TextBlock detailOf(std::size_t row) const {
     QColor colour = colours_.text;
-    if (hasDetailsInside_) colour = colourOf(row) == mutedColour ? colours_.title : colours_.background;
+    if (hasDetailsInside_) colour = colours_.textOn(colourOf(row));
     // A word joiner keeps a unit such as GB/s on one line.
     return {qtText(pointOf(row).detailText).replace("/", "/\u2060").toStdString(), detailFont(), colour,
             layout_.barThickness - 2};

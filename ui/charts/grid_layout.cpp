@@ -59,7 +59,7 @@ class GridLayout {
   TextBlock figureOf(PointIndex index) const {
     const ChartPoint& point = pointAt(index);
     return {point.valueText, chartFont(fontSize_, point.isEmphasized),
-            point.isEmphasized ? colours_.of(spec_.series[index.series].colour) : colours_.title};
+            point.isEmphasized ? colours_.textOf(spec_.series[index.series].colour) : colours_.title};
   }
 
   double narrowestCell() const {

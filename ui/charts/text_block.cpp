@@ -15,7 +15,8 @@ namespace {
 /// filter, size or zoom changes.
 double widthOf(const QString& line, const QFont& font) {
   constexpr qsizetype maxCachedWidths = 50'000;
-  static QHash<std::pair<int, QString>, double> widths;
+  static QHash<QString, QHash<std::pair<int, QString>, double>> widthsByFamily;
+  auto& widths = widthsByFamily[font.family()];
   if (widths.size() > maxCachedWidths) widths.clear();
   double& width = widths[{font.pixelSize() * (font.bold() ? -1 : 1), line}];
   if (width == 0) width = QFontMetricsF(font).horizontalAdvance(line);
@@ -33,9 +34,11 @@ bool hasGlyph(char32_t character) {
   if (character < 0x80 || QChar::category(character) == QChar::Other_Format || QChar::isMark(character) ||
       QChar::isSpace(character))
     return true;
-  static QHash<char32_t, bool> known;
-  if (!known.contains(character)) known.insert(character, QFontMetricsF(chartFont(13)).inFontUcs4(character));
-  return known.value(character);
+  static QHash<std::pair<QString, char32_t>, bool> known;
+  const QFont font = chartFont(13);
+  const std::pair key(font.family(), character);
+  if (!known.contains(key)) known.insert(key, QFontMetricsF(font).inFontUcs4(character));
+  return known.value(key);
 }
 
 QString withMissingGlyphsMarked(QString text) {

@@ -12,7 +12,7 @@ pitwall_library(pitwall_cli
     cli/result_commands.cpp cli/run_commands.cpp cli/run_list_commands.cpp
     cli/terminal_prompter.cpp cli/usage.cpp cli/version.cpp
     cli/check_command.cpp cli/view_commands.cpp
-  PUBLIC pitwall_checking pitwall_runs pitwall_sharing
+  PUBLIC pitwall_checking pitwall_posts pitwall_runs pitwall_sharing
   PRIVATE CLI11::CLI11)
 
 target_sources(pitwall_cli PRIVATE cli/brand_command.cpp cli/post_commands.cpp cli/share_command.cpp)

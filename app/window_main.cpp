@@ -5,6 +5,7 @@
 #include "app/cli/command_line.h"
 #include "core/posix/files.h"
 #include "ui/charts/chart_image.h"
+#include "ui/posts/post_pdf.h"
 #include "ui/theme.h"
 #include "ui/window_owner.h"
 
@@ -74,9 +75,14 @@ int main(int argc, char** argv) {
     if (!offscreen) startOffscreen(argv, offscreen);
     return pitwall::renderChartImage(spec, format, style);
   };
+  const auto renderPdf = [&](const pitwall::DrawnPost& post) {
+    if (!offscreen) startOffscreen(argv, offscreen);
+    return pitwall::renderPostPdf(post);
+  };
   return pitwall::runCommandLine(
       argc, argv,
       {.require = [] {},
        .openWindow = [argv](const std::string& databasePath) { return openWindow(argv, databasePath); },
-       .renderImage = render});
+       .renderImage = render,
+       .renderPdf = renderPdf});
 }

@@ -22,6 +22,8 @@
 #include "ui/imports/import_actions.h"
 #include "ui/message_bar.h"
 #include "ui/nodes/nodes_page.h"
+#include "ui/posts/post_actions.h"
+#include "ui/posts/posts_page.h"
 #include "ui/publish/publisher.h"
 #include "ui/qt_text.h"
 #include "ui/runs/desktop_notification.h"
@@ -68,6 +70,7 @@ MainWindow::MainWindow(const std::string& databasePath) : library_(databasePath)
   createPages();
   createViewMenus();
   connectClients();
+  connectPosts();
   connectRuns();
   library_.open();
   restoreLayout();
@@ -131,8 +134,11 @@ void MainWindow::createFileMenu() {
 
 void MainWindow::createPages() {
   explore_ = new ExplorePage(library_, settings_, {imports_->importFolder(), imports_->loadCatalog(), newRun_});
+  postsPage_ = new PostsPage(library_, *explore_, settings_);
+  explore_->addFigureButton(postsPage_->postActions().addFigure, false);
   publisher_ = new Publisher(*explore_, library_.databasePath());
   brand_ = new BrandActions(library_, *explore_, this);
+  postsPage_->addButton(brand_->action());
   sharing_ = new ShareActions(library_, *explore_, this);
   nodesPage_ = new NodesPage(runs_);
   fileMenu_->addAction(nodesPage_->addAction());
@@ -144,6 +150,7 @@ void MainWindow::createPages() {
   pages_ = new QStackedWidget;
   auto* topBar = new TopBar(*pages_, {imports_->importFolder(), newRun_});
   topBar->addPage(explore_, tr("Explore"));
+  topBar->addPage(postsPage_, tr("Posts"));
   topBar->addPage(runsPage_, tr("Runs"));
   topBar->addPage(nodesPage_, tr("Nodes"));
   auto* centre = new QWidget;
@@ -166,11 +173,14 @@ void MainWindow::createViewMenus() {
   view->addSeparator();
   view->addAction(tr("E&xplore"), Qt::CTRL | Qt::SHIFT | Qt::Key_E, this,
                   [this] { pages_->setCurrentWidget(explore_); });
+  view->addAction(tr("&Posts"), Qt::CTRL | Qt::SHIFT | Qt::Key_P, this,
+                  [this] { pages_->setCurrentWidget(postsPage_); });
   view->addAction(tr("&Runs"), Qt::CTRL | Qt::Key_R, this, [this] { pages_->setCurrentWidget(runsPage_); });
   view->addAction(tr("&Nodes"), Qt::CTRL | Qt::SHIFT | Qt::Key_N, this,
                   [this] { pages_->setCurrentWidget(nodesPage_); });
   fillAppearanceMenu(*view->addMenu(tr("&Theme")), settings_);
   menuBar()->addMenu(explore_->savedViews());
+  postsPage_->postActions().addTo(*menuBar()->addMenu(tr("&Post")));
   fillHelpMenu(*menuBar()->addMenu(tr("&Help")), *this);
 }
 
@@ -192,6 +202,28 @@ void MainWindow::connectClients() {
   connect(sharing_, &ShareActions::failed, messages_, &MessageBar::showError);
   connect(databases_, &DatabaseMenu::chosen, this, &MainWindow::requestDatabase);
   connect(databases_, &DatabaseMenu::failed, messages_, &MessageBar::showError);
+}
+
+void MainWindow::connectPosts() {
+  PostActions* actions = &postsPage_->postActions();
+  connect(postsPage_, &PostsPage::reported, messages_, &MessageBar::showReport);
+  connect(postsPage_, &PostsPage::failed, messages_, &MessageBar::showError);
+  connect(postsPage_, &PostsPage::viewRequested, this, [this](const View& view) {
+    pages_->setCurrentWidget(explore_);
+    explore_->openView(view);
+  });
+  connect(actions, &PostActions::wanted, this, [this] { pages_->setCurrentWidget(postsPage_); });
+  //TMP connect(actions, &PostActions::shareRequested, sharing_, &ShareActions::sharePost);
+  connect(brand_, &BrandActions::changed, postsPage_, &PostsPage::redraw);
+  // On the Posts page, the keys for exporting and saving mean the post.
+  for (const auto& [usual, ofPost] : {std::pair(publisher_->exportAction(), actions->exportAll),
+                                      {explore_->findChild<QAction*>("saveView"), actions->save}}) {
+    connect(pages_, &QStackedWidget::currentChanged, this, [this, usual, ofPost, keys = usual->shortcut()] {
+      const bool isOnPosts = pages_->currentWidget() == postsPage_;
+      usual->setShortcut(isOnPosts ? QKeySequence() : keys);
+      ofPost->setShortcut(isOnPosts ? keys : QKeySequence());
+    });
+  }
 }
 
 void MainWindow::connectRuns() {

@@ -17,6 +17,7 @@ class ExplorePage;
 class ImportActions;
 class MessageBar;
 class NodesPage;
+class PostsPage;
 class Publisher;
 class RunsPage;
 class ShareActions;
@@ -45,6 +46,7 @@ class MainWindow : public QMainWindow {
   void restoreLayout();
   void confirmQuitWhileStarting();
   void connectClients();
+  void connectPosts();
   void connectRuns();
   void requestDatabase(const std::string& path);
   void showImport(const ImportReport& report);
@@ -62,6 +64,7 @@ class MainWindow : public QMainWindow {
   MessageBar* messages_ = nullptr;
   QStackedWidget* pages_ = nullptr;
   ExplorePage* explore_ = nullptr;
+  PostsPage* postsPage_ = nullptr;
   RunsPage* runsPage_ = nullptr;
   NodesPage* nodesPage_ = nullptr;
   bool quitConfirmed_ = false;

@@ -3,7 +3,7 @@
 #include <functional>
 #include <string>
 
-#include "app/services/chart_export.h"
+#include "app/posts/post_export.h"
 
 namespace pitwall {
 
@@ -14,6 +14,7 @@ struct Graphics {
   std::function<void()> require;
   std::function<int(const std::string& databasePath)> openWindow;
   ImageRenderer renderImage;
+  PdfRenderer renderPdf{};
 };
 
 /// Returns the exit status: 0 done, 1 failed, 2 wrong usage.

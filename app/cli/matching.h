@@ -1,16 +1,9 @@
 #pragma once
 
-#include <vector>
-
-#include "core/analysis/result_index.h"
-#include "core/model/diagnostic.h"
+#include "core/view/no_match.h"
 
 namespace pitwall {
 
-/// Explains why a filter matches nothing. It names each value that no result has, and suggests the nearest known one.
-Error noMatch(const ResultIndex& index, const Filter& filter);
-
-/// Warns if one of a flag's several values looks misspelt, since the others would still match and hide that.
 void warnOfMisspeltValues(const ResultIndex& index, const Filter& filter);
 
 }  // namespace pitwall

@@ -15,8 +15,7 @@
 namespace pitwall {
 namespace {
 
-// The guidelines prescribe these three texts word for word.
-constexpr const char* notVerified = "Result not verified by MLCommons Association.";
+// The guidelines prescribe these texts word for word.
 constexpr const char* mixedVerification =
     "Unverified results have not been through an MLPerf® review and may use measurement methodologies and/or "
     "workload implementations that are inconsistent with the MLPerf specification for verified results.";
@@ -25,10 +24,18 @@ constexpr const char* trademarkLegend =
     "States and other countries. All rights reserved. Unauthorized use strictly prohibited. See www.mlcommons.org "
     "for more information.";
 
-std::string resultIdText(const Result& result) {
+bool lacksResultId(const Result* result) {
+  return result->origin == Origin::Verified && result->annotation.publishedId.empty();
+}
+
+std::string resultIdText(const Result& result, bool marksMissingId) {
   if (result.origin != Origin::Verified) return "";
-  const std::string& id = result.annotation.publishedId;
-  return id.empty() ? "result ID not entered" : "result ID " + id;
+  if (lacksResultId(&result)) return marksMissingId ? "result ID not entered" : "";
+  return "result ID " + result.annotation.publishedId;
+}
+
+bool anyOfOrigin(const ResultPtrs& results, Origin origin) {
+  return std::ranges::count(results, origin, &Result::origin) > 0;
 }
 
 /// A published score includes its factor as a matter of course. The reader of any other score needs to be told.
@@ -38,21 +45,20 @@ std::string scalingNoteOf(const Result& result) {
                      *result.scalingFactor);
 }
 
-std::string entryOf(const Result& result) {
+std::string entryOf(const Result& result, bool marksMissingId) {
   const std::string details =
-      joinNonEmpty({hardwareSummary(*result.system), categoryTextOf(result), resultIdText(result),
+      joinNonEmpty({hardwareSummary(*result.system), categoryTextOf(result), resultIdText(result, marksMissingId),
                     result.system->corrections.empty() ? "" : "description corrected by the author and not verified"},
                    ", ");
   return systemTitle(result) + (details.empty() ? "" : " (" + details + ")");
 }
 
 /// Returns a paragraph for each origin, round and division. Each names its systems once, with their benchmarks.
-std::vector<std::string> citationsOf(const ResultPtrs& results) {
+std::vector<std::string> citationsOf(const ResultPtrs& results, bool marksMissingIds) {
   std::map<std::string, std::map<std::string, std::set<std::string>>> benchmarks;
   for (const Result* result : results) {
-    const std::string origin = result->origin == Origin::NonMlperf ? "" : capitalized(nameOf(result->origin));
-    const std::string heading = joinNonEmpty({origin, suiteTitle(*result), capitalized(result->division)}, " ");
-    benchmarks[heading][entryOf(*result)].insert(workloadTitle(*result, true) + scalingNoteOf(*result));
+    benchmarks[citationHeadingOf(*result)][entryOf(*result, marksMissingIds)].insert(workloadTitle(*result, true) +
+                                                                                     scalingNoteOf(*result));
   }
   std::vector<std::string> paragraphs;
   for (const auto& [heading, systems] : benchmarks) {
@@ -66,16 +72,40 @@ std::vector<std::string> citationsOf(const ResultPtrs& results) {
 
 }  // namespace
 
-std::string footnoteFor(const ResultPtrs& results, const std::string& derivedFigures) {
-  std::vector<std::string> paragraphs = citationsOf(results);
+std::string citationHeadingOf(const Result& result) {
+  const std::string origin = result.origin == Origin::NonMlperf ? "" : capitalized(nameOf(result.origin));
+  return joinNonEmpty({origin, suiteTitle(result), capitalized(result.division)}, " ");
+}
 
-  const auto any = [&results](Origin origin) { return std::ranges::count(results, origin, &Result::origin) > 0; };
+std::string mergedCitationOf(const ResultPtrs& results) {
+  std::vector<std::string> sentences = citationsOf(results, false);
+  if (std::ranges::all_of(results, lacksResultId)) {
+    sentences.emplace_back("Result IDs not entered.");
+  } else if (std::ranges::any_of(results, lacksResultId)) {
+    sentences.emplace_back("The other result IDs were not entered.");
+  }
+  if (anyOfOrigin(results, Origin::Unverified)) sentences.emplace_back(notVerifiedText);
+  return join(sentences, " ");
+}
+
+std::vector<std::string> closingParagraphsOf(const ResultPtrs& results) {
+  const bool anyVerified = anyOfOrigin(results, Origin::Verified);
+  const bool anyUnverified = anyOfOrigin(results, Origin::Unverified);
+  std::vector<std::string> paragraphs{catalogSourceText(results), anyVerified && anyUnverified ? mixedVerification : "",
+                                      anyVerified || anyUnverified ? trademarkLegend : ""};
+  std::erase(paragraphs, "");
+  return paragraphs;
+}
+
+std::string footnoteFor(const ResultPtrs& results, const std::string& derivedFigures) {
+  std::vector<std::string> paragraphs = citationsOf(results, true);
+  const bool anyVerified = anyOfOrigin(results, Origin::Verified);
+  const bool anyUnverified = anyOfOrigin(results, Origin::Unverified);
   paragraphs.push_back(catalogSourceText(results));
-  if (any(Origin::Unverified))
-    paragraphs.push_back(joinNonEmpty({notVerified, any(Origin::Verified) ? mixedVerification : ""}, " "));
-  const bool anyMlperf = any(Origin::Verified) || any(Origin::Unverified);
+  if (anyUnverified) paragraphs.push_back(joinNonEmpty({notVerifiedText, anyVerified ? mixedVerification : ""}, " "));
+  const bool anyMlperf = anyVerified || anyUnverified;
   if (!derivedFigures.empty() && anyMlperf)
-    paragraphs.push_back(derivedFigures + ", and are unverified. " + notVerified);
+    paragraphs.push_back(derivedFigures + ", and are unverified. " + notVerifiedText);
   if (anyMlperf) paragraphs.emplace_back(trademarkLegend);
   return joinNonEmpty(paragraphs, "\n");
 }

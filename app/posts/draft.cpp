@@ -1,0 +1,122 @@
+#include "app/posts/draft.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "app/services/saved_views.h"
+#include "core/analysis/comparability.h"
+#include "core/analysis/figures.h"
+#include "core/chart/naming.h"
+#include "core/model/text.h"
+#include "core/post/stable_filter.h"
+#include "core/view/no_match.h"
+
+namespace pitwall {
+
+Draft::Draft(const View& view, const PostSources& from) : sources(from) {
+  const ResultIndex& index = *sources.explorer.snapshot();
+  scope.filter = view.filter;
+  scope.picked = view.picked;
+  scope.pickedRefs = view.pickedRefs;
+  scope.chart.compare = view.chart.compare;
+  scope.chart.over = view.chart.over;
+  scope = withoutLocalPaths(withRefs(scope, sources.database), index);
+  // A single pick would bring its series or pair along in some charts, and not in the text.
+  if (scope.hasPicks()) scope.filter.values[Field::Ref] = std::exchange(scope.pickedRefs, {});
+  if (sources.explorer.chosenBy(withIds(scope, sources.database)).empty()) throw noMatch(index, view.filter);
+  results = resultsOf(scope);
+  if (results.empty()) throw Error("None of these results has a score.", "Choose others.");
+}
+
+ResultPtrs Draft::resultsOf(const View& view) const {
+  ResultPtrs chosen = sources.explorer.chosenBy(withIds(view, sources.database));
+  std::erase_if(chosen, [](const Result* result) { return result->value.value_or(0) <= 0; });
+  return chosen;
+}
+
+void Draft::narrow(Field field, const std::string& value) {
+  if (!value.empty()) scope.filter.values[field] = {value};
+  results = resultsOf(scope);
+}
+
+View Draft::asChart(ChartKind kind) const { return {.filter = scope.filter, .chart = {.kind = kind}}; }
+
+View Draft::asTable(TableKind kind) const { return {.filter = scope.filter, .table = kind}; }
+
+View Draft::viewOfOnly(const ResultPtrs& results) {
+  View view;
+  for (const Result* result : results) view.filter.values[Field::Ref].insert(result->ref);
+  return view;
+}
+
+std::string Draft::valueOf(ValueKind kind, const Result& result) const {
+  return valueSpan(kind, {.filter = stableFilterOf(result, *sources.explorer.snapshot())});
+}
+
+std::string Draft::valueOf(ValueKind kind, const Result& result, const Result& baseline) const {
+  View view = viewOfOnly({&result});
+  view.baselineRef = baseline.ref;
+  return valueSpan(kind, view);
+}
+
+std::optional<std::string> Draft::valueOf(ValueKind kind, const View& view) const {
+  std::string span = valueSpan(kind, view);
+  if (drawPostItem(span, sources).error) return std::nullopt;
+  return span;
+}
+
+void Draft::addTitle(const std::string& title) { text_ += "# " + escapeMarkdown(printable(title)) + "\n"; }
+
+void Draft::addHeading(const std::string& heading) { text_ += "\n## " + escapeMarkdown(printable(heading)) + "\n"; }
+
+void Draft::addParagraph(const std::vector<std::string>& sentences) {
+  if (const std::string text = joinNonEmpty(sentences, "\n"); !text.empty()) text_ += "\n" + text + "\n";
+}
+
+void Draft::addTable(const std::vector<std::string>& titles, const std::vector<std::vector<std::string>>& rows) {
+  std::string rule;
+  text_ += '\n';
+  for (const std::string& title : titles) {
+    text_ += "| " + title.substr(title.starts_with('>') ? 1 : 0) + " ";
+    rule += title.starts_with('>') ? "|--:" : "|---";
+  }
+  text_ += "|\n" + rule + "|\n";
+  for (const std::vector<std::string>& row : rows) {
+    // A bar ends a cell even within code. Plain text has had its bars escaped already.
+    for (const std::string& cell : row)
+      text_ += "| " + (cell.starts_with('`') ? join(split(cell, '|'), "\\|") : cell) + " ";
+    text_ += "|\n";
+  }
+}
+
+bool Draft::canDraw(const View& view) const { return !drawPostItem(figureBlock(view), sources).error; }
+
+DrawnItem Draft::requireFigure(const View& view) const {
+  DrawnItem item = drawPostItem(figureBlock(view), sources);
+  if (item.error) throw Error(item.error->cause, item.error->nextStep);
+  return item;
+}
+
+void Draft::addFigure(const View& view) {
+  if (canDraw(view)) text_ += "\n" + figureBlock(view);
+}
+
+void Draft::addTestbed(const ResultPtrs& shown) {
+  // More systems side by side do not fit a page, and the footnotes name them all.
+  constexpr std::size_t mostSystems = 4;
+  if (countSystems(shown) > mostSystems) return;
+  View view = viewOfOnly(shown);
+  view.table = TableKind::Testbed;
+  if (!canDraw(view)) return;
+  addHeading("Hardware and software");
+  addFigure(view);
+}
+
+std::string workAndHardwareText(const Result& result) {
+  return escapeMarkdown(
+      printable(joinNonEmpty({workloadTitle(result, false), hardwareSummary(*result.system)}, " on ")));
+}
+
+}  // namespace pitwall

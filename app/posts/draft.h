@@ -1,0 +1,76 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/posts/drawn_post.h"
+#include "core/chart/speed_up.h"
+
+// What the templates share. Only they include this.
+namespace pitwall {
+
+/// The most rows that a template writes into one table of live values.
+inline constexpr std::size_t maxDraftRows = 40;
+
+/// A post that is being drafted from some results.
+class Draft {
+ public:
+  /// Throws Error if the view chooses no result with a score.
+  Draft(const View& view, const PostSources& from);
+
+  /// Keeps only the results that have this value.
+  void narrow(Field field, const std::string& value);
+  /// The scored results that a view chooses.
+  ResultPtrs resultsOf(const View& view) const;
+  /// The draft's own results, as a chart or table.
+  View asChart(ChartKind kind) const;
+  View asTable(TableKind kind) const;
+  /// A view of exactly these results.
+  static View viewOfOnly(const ResultPtrs& results);
+
+  /// Live values, as inline code.
+  std::string valueOf(ValueKind kind, const Result& result) const;
+  std::string valueOf(ValueKind kind, const Result& result, const Result& baseline) const;
+  /// It is missing if the results do not settle the value.
+  std::optional<std::string> valueOf(ValueKind kind, const View& view) const;
+
+  /// These two take plain text.
+  void addTitle(const std::string& title);
+  void addHeading(const std::string& heading);
+  /// These two take Markdown. A title that starts with ">" aligns its column to the right.
+  void addParagraph(const std::vector<std::string>& sentences);
+  void addTable(const std::vector<std::string>& titles, const std::vector<std::vector<std::string>>& rows);
+  bool canDraw(const View& view) const;
+  /// Draws a view without adding it. Throws Error if it has nothing to show.
+  DrawnItem requireFigure(const View& view) const;
+  /// Adds nothing if the view has nothing to show.
+  void addFigure(const View& view);
+  /// Ends the post with the hardware and software of these results.
+  void addTestbed(const ResultPtrs& shown);
+
+  const std::string& text() const { return text_; }
+
+  const PostSources& sources;
+  View scope;
+  ResultPtrs results;
+
+ private:
+  std::string text_;
+};
+
+/// "ResNet-50 on 8 × H100", escaped for Markdown.
+std::string workAndHardwareText(const Result& result);
+
+/// Adds the sentences, chart and table on a comparison by one field. `view` must have `compare` and `over`.
+void addSpeedUps(const View& view, const SpeedUps& found, Draft& draft);
+
+/// Adds the sentences, chart and table on one scaling series, after an introduction that may be empty.
+void addScalingSeries(const ScalingSeries& series, const std::string& introduction, Draft& draft);
+
+void draftRound(Draft& draft);
+void draftScaling(Draft& draft);
+void draftInterconnect(Draft& draft);
+void draftGenerations(Draft& draft);
+
+}  // namespace pitwall

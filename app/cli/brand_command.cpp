@@ -40,7 +40,7 @@ void clearBrand(const std::string& databasePath) {
 void runBrandCommand(const BrandArguments& arguments, const std::string& databasePath) {
   if (arguments.clear) return clearBrand(databasePath);
   const std::string own = brandFileOf(databasePath);
-  if (!arguments.use.empty()) saveBrand(*loadBrand(arguments.use), own, arguments.use);
+  if (!arguments.use.empty()) setDatabaseBrand(*loadBrand(arguments.use), databasePath, arguments.use);
   const BrandPtr brand = arguments.file.empty() ? databaseBrand(databasePath) : loadBrand(arguments.file);
   if (!brand) {
     const std::string advice = "Set one with `pitwall brand --use FILE.toml`, or with Edit > Brand in the window.";

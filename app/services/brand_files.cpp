@@ -101,6 +101,12 @@ void saveBrand(const Brand& brand, const std::filesystem::path& file, const std:
   writeOutputFiles(files);
 }
 
+void setDatabaseBrand(const Brand& brand, const std::string& databasePath, const std::filesystem::path& model) {
+  const std::filesystem::path file = brandFileOf(databasePath);
+  if (validBrandText(file).empty()) clearDatabaseBrand(databasePath);
+  saveBrand(brand, file, model);
+}
+
 std::filesystem::path clearDatabaseBrand(const std::string& databasePath) {
   const std::filesystem::path file = brandFileOf(databasePath);
   std::filesystem::path kept = file.parent_path() / "cleared.toml";

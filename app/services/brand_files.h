@@ -31,6 +31,9 @@ std::vector<OutputFile> filesOfBrand(const Brand& brand);
 /// valid brand file.
 void saveBrand(const Brand& brand, const std::filesystem::path& file, const std::filesystem::path& model = {});
 
+/// Saves the brand as the database's. If that has a file that cannot be read, it is first put aside as by clearing.
+void setDatabaseBrand(const Brand& brand, const std::string& databasePath, const std::filesystem::path& model = {});
+
 /// Turns the database's brand off by renaming its file. Returns the new path, or an empty one if there was no brand.
 std::filesystem::path clearDatabaseBrand(const std::string& databasePath);
 

@@ -112,6 +112,18 @@ bool isPlainFontName(std::string_view name) {
          name.find_first_of("\"'`<>&\\/;:,{}()[]") == std::string_view::npos;
 }
 
+std::string dataUrlOf(const BrandAsset& asset) {
+  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string url = "data:" + asset.mediaType + ";base64,";
+  for (std::size_t offset = 0; offset < asset.bytes.size(); offset += 3) {
+    const std::size_t count = std::min<std::size_t>(3, asset.bytes.size() - offset);
+    const std::size_t group = BinaryFields{asset.bytes}.number(offset, count) << (8 * (3 - count));
+    for (std::size_t place = 0; place < 4; ++place)
+      url += place <= count ? digits[group >> (18 - 6 * place) & 63U] : '=';
+  }
+  return url;
+}
+
 std::string endingOf(const BrandAsset& asset) { return asset.mediaType.substr(asset.mediaType.find('/') + 1, 3); }
 
 }  // namespace pitwall

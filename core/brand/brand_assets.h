@@ -17,6 +17,9 @@ void setFontFile(Brand& brand, const std::string& name, std::string bytes);
 /// True if a font's name can stand between quotes in CSS and XML as it is.
 bool isPlainFontName(std::string_view name);
 
+/// Returns the asset as a data URL, for HTML and CSS.
+std::string dataUrlOf(const BrandAsset& asset);
+
 /// "png", "svg", "ttf" or "otf".
 std::string endingOf(const BrandAsset& asset);
 

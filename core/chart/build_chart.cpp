@@ -104,7 +104,8 @@ ChartSpec buildChart(const ChartRequest& request, const ResultPtrs& results, con
   if (derived) {
     cited = derived->measuredOf(cited);
     builder.addMethodNote(derived->basis() + ", and are unverified.");
-    builder.derivedFigures = joinNonEmpty({derived->basis(), builder.derivedFigures}, ". ");
+    // The footnote says of the last of these that they are unverified.
+    builder.derivedFigures = joinNonEmpty({derived->basis(), builder.derivedFigures}, ", and are unverified. ");
   }
   citeResults(cited, builder);
   applyZoom(spec, request.zoom);

@@ -92,7 +92,9 @@ ResultPtrs ChartBuilder::makeSeries() {
                              .summary = hidden ? "" : entry.look.summary});
       sources.push_back({.colourName = entry.look.colourName});
     }
-    sources[index->second].results.push_back(entry.result);
+    // A curve has thousands of points of one result.
+    if (ResultPtrs& own = sources[index->second].results; own.empty() || own.back() != entry.result)
+      own.push_back(entry.result);
     ChartSeries& series = spec.series[index->second];
     // A hidden result is still cited if a ratio in the chart may be derived from it.
     if ((!series.hidden || !derivedFigures.empty()) && seen.insert(entry.result).second) cited.push_back(entry.result);

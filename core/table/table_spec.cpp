@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/brand/brand_assets.h"
 #include "core/model/text.h"
 #include "core/table/table_highlight.h"
 #include "core/table/table_notes.h"
@@ -100,6 +101,8 @@ std::string TableSpec::text(OutputFormat format) const {
   if (isDataFormat(format)) return all;
   for (const std::string& paragraph : paragraphs()) all += tableParagraph(paragraph, format);
   if (!source.empty()) all += tableParagraph(source, format);
+  if (format == OutputFormat::Html && brand && brand->logo)
+    all += R"(<p><img alt="Logo" height="30" src=")" + dataUrlOf(*brand->logo) + "\"></p>\n";
   if (format == OutputFormat::Html) return "<p><strong>" + escapeHtml(title) + "</strong></p>\n" + all;
   return (format == OutputFormat::Markdown ? "**" + escapeMarkdown(trimmed(title)) + "**" : title) + "\n\n" + all;
 }

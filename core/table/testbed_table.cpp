@@ -120,6 +120,11 @@ TableSpec buildTestbedTable(const TableRequest& request, const ResultPtrs& resul
     addSideBySideRow(spec.table, row.aspect, Cell(row.name).shownAs(row.label), cells);
   }
   spec.editing = EditState{.hasEdits = !request.cellEdits.empty(), .problems = changes.problems};
+  if (!changes.edited.empty() || !changes.added.empty()) {
+    spec.author.remarks.push_back({"The cells that the author has edited or added are unverified."});
+  } else if (!changes.removed.empty()) {
+    spec.author.remarks.push_back({"The rows that the author has removed may matter to a comparison."});
+  }
   spec.footnote = testbedBasis(changes) + "\n" + cite(columns.cited, "", spec.author);
   highlightColumns(request, columns.resultsOf, spec);
   return spec;

@@ -11,6 +11,7 @@ namespace pitwall {
 class ExplorePage;
 class LibraryClient;
 
+/// Edit > Brand…
 class BrandActions : public QObject {
   Q_OBJECT
 

@@ -90,15 +90,22 @@ QImage onPlateIfNeeded(const QImage& logo, const QColor& background) {
 
 }  // namespace
 
+const QStringList& installedFontFamilies() {
+  static const QStringList families = [] {
+    chartFont(13);  // This loads the bundled font.
+    return QFontDatabase::families();
+  }();
+  return families;
+}
+
 QString fontFamilyOf(const BrandPtr& brand) {
   if (!brand || brand->fontFamily.empty()) return {};
   static BrandPtr last;
   static QString family;
   if (std::exchange(last, brand) == brand) return family;
-  chartFont(13);  // This loads the bundled font, which a brand may name.
-  family = brand->fontFile ? loadedFamilyOf(*brand->fontFile) : qtText(brand->fontFamily);
-  const QStringList known = QFontDatabase::families();
-  family = known.value(known.indexOf(family, 0, Qt::CaseInsensitive));
+  const QStringList& installed = installedFontFamilies();
+  family = brand->fontFile ? loadedFamilyOf(*brand->fontFile)
+                           : installed.value(installed.indexOf(qtText(brand->fontFamily), 0, Qt::CaseInsensitive));
   // Qt writes the name into an SVG file as it is.
   if (!isPlainFontName(family.toStdString())) family.clear();
   return family;

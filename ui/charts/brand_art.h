@@ -1,7 +1,7 @@
 #pragma once
 
 #include <QImage>
-#include <QString>
+#include <QStringList>
 #include <string>
 #include <vector>
 
@@ -9,6 +9,9 @@
 
 // A brand's font and logo as Qt objects. Use these only on the GUI thread. The brand may be null.
 namespace pitwall {
+
+/// The families that a brand can name: the installed ones and the bundled one, without those of brands' files.
+const QStringList& installedFontFamilies();
 
 /// Returns the family to draw in, and loads the brand's font file. It is empty if there is no font that can be used.
 QString fontFamilyOf(const BrandPtr& brand);

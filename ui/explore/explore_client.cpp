@@ -1,5 +1,10 @@
 #include "ui/explore/explore_client.h"
 
+#include <set>
+#include <utility>
+
+#include "app/services/brand_files.h"
+#include "core/model/diagnostic.h"
 #include "db/result_queries.h"
 #include "ui/qt_text.h"
 
@@ -11,7 +16,9 @@ constexpr std::size_t maxCompletions = 8;
 }  // namespace
 
 ExploreClient::ExploreClient(const std::string& databasePath, QObject* parent)
-    : QObject(parent), thread_(databasePath, [this](const std::string& message) { emit failed(qtText(message)); }) {}
+    : QObject(parent),
+      databasePath_(databasePath),
+      thread_(databasePath, [this](const std::string& message) { emit failed(qtText(message)); }) {}
 
 void ExploreClient::setSnapshot(ResultSnapshot snapshot) {
   thread_.post([this, snapshot = std::move(snapshot)](Database&) {
@@ -27,6 +34,16 @@ void ExploreClient::request(View view) {
   });
 }
 
+BrandPtr ExploreClient::currentBrand() try {
+  BrandPtr brand = databaseBrand(databasePath_);
+  brandFault_.clear();
+  return brand;
+} catch (const Error& error) {
+  if (std::exchange(brandFault_, error.what()) != error.what())
+    emit failed(tr("The brand is not used. %1").arg(qtText(error.what())));
+  return nullptr;
+}
+
 void ExploreClient::answer(View view, std::uint64_t number, Database& database) {
   const auto listKey = [](const View& of) { return std::tie(of.filter, of.sort, of.baseline); };
   if (!listedView_ || listKey(*listedView_) != listKey(view)) {
@@ -39,7 +56,7 @@ void ExploreClient::answer(View view, std::uint64_t number, Database& database) 
   view.chart.zoom = {};
   view.chart.title = view.chart.subtitle = "";
   view.chart.renames = {};
-  Drawing drawing = explorer_->draw(view, database);
+  Drawing drawing = explorer_->draw(view, database, currentBrand());
   std::vector<PublishingCheck> checks = explorer_->publishingChecks(view, drawing);
   QMetaObject::invokeMethod(this, [this, number, drawing = std::move(drawing), checks = std::move(checks)] {
     lastAnswered_ = number;
@@ -56,7 +73,25 @@ void ExploreClient::answer(View view, std::uint64_t number, Database& database) 
 void ExploreClient::requestDrawing(View view, std::function<void(const Drawing&)> then) {
   thread_.post([this, view = std::move(view), then = std::move(then)](Database& database) {
     if (explorer_)
-      QMetaObject::invokeMethod(this, [then, drawing = explorer_->draw(view, database)] { then(drawing); });
+      QMetaObject::invokeMethod(this,
+                                [then, drawing = explorer_->draw(view, database, currentBrand())] { then(drawing); });
+  });
+}
+
+void ExploreClient::requestDrawing(View view, BrandPtr brand, std::function<void(const Drawing&)> then) {
+  thread_.post([this, view = std::move(view), brand = std::move(brand), then = std::move(then)](Database& database) {
+    if (explorer_)
+      QMetaObject::invokeMethod(this, [then, drawing = explorer_->draw(view, database, brand)] { then(drawing); });
+  });
+}
+
+void ExploreClient::requestSubmitters(std::function<void(const std::vector<std::string>&)> then) {
+  thread_.post([this, then = std::move(then)](Database&) {
+    if (!explorer_) return;
+    std::set<std::string> names;
+    for (const Result& result : explorer_->snapshot()->results()) names.insert(result.submitter);
+    names.erase("");
+    QMetaObject::invokeMethod(this, [then, sorted = std::vector(names.begin(), names.end())] { then(sorted); });
   });
 }
 

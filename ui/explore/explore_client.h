@@ -25,6 +25,9 @@ class ExploreClient : public QObject {
   void request(View view);
   /// Draws a view other than the one that the page shows.
   void requestDrawing(View view, std::function<void(const Drawing&)> then);
+  /// The same with a brand other than the database's.
+  void requestDrawing(View view, BrandPtr brand, std::function<void(const Drawing&)> then);
+  void requestSubmitters(std::function<void(const std::vector<std::string>&)> then);
   /// Emits `completed` for the filter's search words, unless a later request has come by then.
   void requestCompletions(Filter filter);
   void requestResult(ResultId id, std::function<void(const FullResult&)> then);
@@ -43,11 +46,15 @@ class ExploreClient : public QObject {
 
  private:
   void answer(View view, std::uint64_t number, Database& database);
+  /// Returns null if the brand cannot be read, and reports each such fault once.
+  BrandPtr currentBrand();
 
   std::atomic<std::uint64_t> latestRequest_ = 0;
   std::uint64_t lastAnswered_ = 0;
   std::atomic<std::uint64_t> latestCompletion_ = 0;
-  // Only the worker thread uses these three.
+  const std::string databasePath_;
+  // Only the worker thread uses these four.
+  std::string brandFault_;
   std::optional<Explorer> explorer_;
   std::optional<View> listedView_;
   std::optional<Filter> judgedFilter_;

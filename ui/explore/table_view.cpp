@@ -15,8 +15,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/brand/colour.h"
 #include "core/model/text.h"
 #include "core/table/side_by_side.h"
+#include "ui/charts/brand_art.h"
 #include "ui/qt_text.h"
 #include "ui/theme.h"
 
@@ -66,6 +68,17 @@ std::string editingHintHtml(const EditState& editing) {
   return html + "</p>";
 }
 
+void appendLogo(const QImage& logo, QTextBrowser& browser) {
+  const double ratio = browser.devicePixelRatio();
+  QImage scaled =
+      logo.scaled((logo.deviceIndependentSize() * ratio).toSize(), Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+  scaled.setDevicePixelRatio(ratio);
+  QTextCursor cursor(browser.document());
+  cursor.movePosition(QTextCursor::End);
+  cursor.insertBlock();
+  cursor.insertImage(scaled, "logo");
+}
+
 }  // namespace
 
 TableView::TableView(QWidget* parent) : QTextBrowser(parent), editor_(new QLineEdit(viewport())) {
@@ -93,10 +106,15 @@ void TableView::setSpec(const TableSpec& spec) {
   shown_ = {.title = spec.title,
             .table = {.columns = table.columns,
                       .rows = {table.rows.begin(), table.rows.begin() + static_cast<std::ptrdiff_t>(rows)},
-                      .titles = table.titles},
+                      .titles = table.titles,
+                      .highlightedRows = table.highlightedRows,
+                      .highlightedColumns = table.highlightedColumns},
             .author = spec.author,
             .footnote = spec.footnote,
-            .editing = spec.editing};
+            .editing = spec.editing,
+            .brand = spec.brand,
+            .source = spec.source,
+            .highlighted = spec.highlighted};
   if (shown_.footnote.size() > maxFootnoteLength)
     shown_.footnote = "The footnote is too long to show here. Export the table to read it.";
   if (rows < table.rows.size())
@@ -111,25 +129,61 @@ void TableView::setSpec(const TableSpec& spec) {
 }
 
 void TableView::render() {
-  const ChartColours colours = ChartColours::matching(palette());
+  const ChartColours colours = ChartColours::matching(palette()).branded(shown_.brand);
+  QFont tableFont = font();
+  if (const QString family = fontFamilyOf(shown_.brand); !family.isEmpty()) tableFont.setFamily(family);
+  document()->setDefaultFont(tableFont);
+  const QString headingRule =
+      shown_.brand ? "th { border-bottom: 2px solid " + colours.of(highlightColour).name() + " }" : "";
   document()->setDefaultStyleSheet(
       QString(
           "h3 { font-size: 17px; margin: 0 0 6px 0 } td, th { padding: 3px 8px 3px 6px; border-bottom: 1px solid %1 } "
           "th { vertical-align: bottom } p { margin: 6px 0 0 0; font-size: 11px; color: %2 } .notice { font-size: "
           "12px; color: %3 } .hint { font-size: 12px; margin: 0 0 6px 0 } a.cell { color: %4; text-decoration: none } "
           "a.quiet { font-size: 11px; color: %2; text-decoration: none }")
-          .arg(colours.grid.name(), colours.text.name(), colours.notice.name(), palette().text().color().name()));
+          .arg(colours.grid.name(), colours.text.name(), colours.notice.name(), palette().text().color().name()) +
+      headingRule);
   std::string html = "<h3>" + escapeHtml(shown_.title) + "</h3>";
   const std::vector<std::string> paragraphs = shown_.paragraphs();
   for (const std::string& notice : shown_.author.notices) html += "<p class='notice'>⚠ " + escapeHtml(notice) + "</p>";
   if (shown_.editing) {
     html += editingHintHtml(*shown_.editing) + editableTableHtml(shown_.table, shownColumns_);
   } else {
-    html += tableText(shown_.table, OutputFormat::Html).replace(0, std::string_view("<table").size(), tableStart);
+    // An export's highlight is made for a white page, so it is left out here, and painted in the window's colours.
+    const OutputTable plain{.columns = shown_.table.columns, .rows = shown_.table.rows, .titles = shown_.table.titles};
+    html += tableText(plain, OutputFormat::Html).replace(0, std::string_view("<table").size(), tableStart);
   }
+  if (!shown_.highlighted.empty()) html += "<p>In bold: " + escapeHtml(shown_.highlighted) + ".</p>";
   for (std::size_t index = shown_.author.notices.size(); index < paragraphs.size(); ++index)
     html += "<p>" + escapeHtml(paragraphs[index]) + "</p>";
+  if (!shown_.source.empty()) html += "<p>" + escapeHtml(shown_.source) + "</p>";
   setHtml(qtText(html));
+  if (!shown_.highlighted.empty()) paintHighlight(colours);
+  if (const QImage logo = logoOf(shown_.brand, colours.background); !logo.isNull()) appendLogo(logo, *this);
+}
+
+void TableView::paintHighlight(const ChartColours& colours) {
+  const Rgb colour = rgbOf(colours.of(highlightColour));
+  const Rgb tint = mixed(rgbOf(colours.background), colour, 0.13);
+  QTextCharFormat text;
+  text.setFontWeight(QFont::Bold);
+  text.setForeground(qtColour(withContrast(colour, tint, textContrast)));
+  const auto* table = qobject_cast<QTextTable*>(document()->rootFrame()->childFrames().at(0));
+  QTextCursor cursor(document());
+  cursor.beginEditBlock();
+  for (std::size_t row = 0; row < shown_.table.rows.size(); ++row) {
+    for (std::size_t place = 0; place < shownColumns_.size(); ++place) {
+      if (!shown_.table.isHighlighted(row, shownColumns_[place])) continue;
+      QTextTableCell cell = table->cellAt(static_cast<int>(row) + 1, static_cast<int>(place));
+      cursor.setPosition(cell.firstPosition());
+      cursor.setPosition(cell.lastPosition(), QTextCursor::KeepAnchor);
+      cursor.mergeCharFormat(text);
+      QTextCharFormat format = cell.format();
+      format.setBackground(qtColour(tint));
+      cell.setFormat(format);
+    }
+  }
+  cursor.endEditBlock();
 }
 
 void TableView::followLink(const QUrl& link) {

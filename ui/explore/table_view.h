@@ -10,6 +10,8 @@ class QLineEdit;
 
 namespace pitwall {
 
+struct ChartColours;
+
 /// Shows a table as it would be published: wrapped, with its notices and footnote. In a table that can be edited, each
 /// cell is a link that opens an editor in its place, so that the keyboard reaches it too.
 class TableView : public QTextBrowser {
@@ -32,6 +34,7 @@ class TableView : public QTextBrowser {
 
  private:
   void render();
+  void paintHighlight(const ChartColours& colours);
   void followLink(const QUrl& link);
   void editCell(int row, int column);
   void closeEditor(bool keepsText);

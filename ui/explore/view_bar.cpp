@@ -19,11 +19,11 @@
 namespace pitwall {
 namespace {
 
-/// Returns an empty text if the option has its default.
-std::string currentValue(const ChartControl& control, const View& view) {
-  const std::vector<std::string> values =
-      std::ranges::find(viewOptions(), control.option, &ViewOption::name)->get(view);
-  return values.empty() ? "" : values.front();
+/// Returns one empty text if the option has its default.
+std::vector<std::string> currentValues(const ChartControl& control, const View& view) {
+  std::vector<std::string> values = std::ranges::find(viewOptions(), control.option, &ViewOption::name)->get(view);
+  if (values.empty()) values.emplace_back();
+  return values;
 }
 
 /// Returns "2 of 3" if two of the three models have a price.
@@ -149,7 +149,7 @@ void ViewBar::showValues() {
       continue;
     }
     const OptionState state = stateOf(control);
-    const double value = parseNumber(currentValue(control, view_)).value_or(0);
+    const double value = parseNumber(currentValues(control, view_).front()).value_or(0);
     const QSignalBlocker blocker(number);
     // Setting the same value again would discard what the user is typing.
     if (number->value() != value) number->setValue(value);
@@ -179,7 +179,7 @@ QString ViewBar::valueLabelOf(const ChartControl& control) const {
   const OptionState state = stateOf(control);
   if (control.takesPrices) return pricedCountText(state.offered, view_.chart.prices);
   if (!state.chosen.empty()) return qtText(state.chosen);
-  const std::string value = currentValue(control, view_);
+  const std::string value = currentValues(control, view_).front();
   const std::vector<ControlChoice> choices = choicesOf(control);
   const auto choice = std::ranges::find(choices, value, &ControlChoice::value);
   const std::string label = choice == choices.end() ? value : choice->label;
@@ -188,14 +188,14 @@ QString ViewBar::valueLabelOf(const ChartControl& control) const {
 
 void ViewBar::fillMenu(QMenu& menu, const ChartControl& control) {
   menu.clear();
-  const std::string current = currentValue(control, view_);
+  const std::vector<std::string> current = currentValues(control, view_);
   for (std::size_t index = 0; const ControlChoice& choice : choicesOf(control)) {
     if (index++ == control.choices.size()) menu.addSeparator();
     QAction* action =
         menu.addAction(menuText(choice.label), this,
                        [this, option = control.option, value = choice.value] { emit optionChosen(option, value); });
     action->setCheckable(true);
-    action->setChecked(choice.value == current);
+    action->setChecked(std::ranges::count(current, choice.value) > 0);
   }
 }
 

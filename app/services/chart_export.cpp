@@ -77,7 +77,8 @@ PreparedExport prepareTableExport(const TableSpec& spec, OutputFormat format, co
   if (!spec.whyEmpty.empty()) throw Error(spec.whyEmpty, "");
   PreparedExport prepared{.files = {{file, spec.text(format)}}, .warnings = spec.author.notices};
   if (isDataFormat(format) && !isOutputStream(file))
-    prepared.files.push_back({file + ".caption.txt", joinNonEmpty(spec.paragraphs(), "\n") + "\n"});
+    prepared.files.push_back(
+        {file + ".caption.txt", joinNonEmpty({join(spec.paragraphs(), "\n"), spec.source}, "\n") + "\n"});
   return prepared;
 }
 

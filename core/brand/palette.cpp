@@ -116,12 +116,12 @@ std::vector<std::string> brandWarnings(const Brand& brand) {
                                        colourTitle(brand, first), colourTitle(brand, second), whom));
     }
   }
-  if (brand.palette.empty()) return warnings;
-  for (const Backdrop& backdrop : {lightBackdrop, darkBackdrop}) {
-    if (const std::string whom = toWhomAlike(visibleOn(brand.palette.front(), backdrop), backdrop.grey); !whom.empty())
-      warnings.push_back(
-          fmt::format("On the {} background, colour {} and the grey of results that are not highlighted look alike {}.",
-                      backdrop.name, colourTitle(brand, 0), whom));
+  for (std::size_t index = 0; index < brand.palette.size(); ++index) {
+    for (const Backdrop& backdrop : {lightBackdrop, darkBackdrop}) {
+      if (const std::string whom = toWhomAlike(visibleOn(brand.palette[index], backdrop), backdrop.grey); !whom.empty())
+        warnings.push_back(fmt::format("On the {} background, colour {} and the grey of other results look alike {}.",
+                                       backdrop.name, colourTitle(brand, index), whom));
+    }
   }
   return warnings;
 }

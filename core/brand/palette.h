@@ -14,7 +14,7 @@ using Palette = std::array<Rgb, limits::brandColours>;
 struct Backdrop {
   const char* name;
   Rgb background;
-  Rgb grey;  ///< Of the results that are not highlighted.
+  Rgb grey;  ///< Of baselines, and of the results that are not highlighted.
   /// A brand's colour with less contrast than this would vanish, so it is not drawn as it is.
   double leastContrast;
 };

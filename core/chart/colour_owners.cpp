@@ -55,7 +55,10 @@ void assignColourOwners(std::vector<ChartSeries>& series, const std::vector<Colo
     // A submitter's second system needs a colour of its own.
     if (isNew && (shared.empty() || !taken.insert(shared).second)) entry->second = "series=" + entry->first;
     series[index].colourOwner = entry->second;
-    if (dimension == Field::Submitter && !shared.empty()) series[index].submitter = results.front()->submitter;
+    const bool standsForSystems =
+        dimension == Field::Submitter || (!named && (!colouredBy || colouredBy == Field::System));
+    if (standsForSystems && !sharedColourOwner(results, Field::Submitter).empty())
+      series[index].submitter = results.front()->submitter;
   }
 }
 

@@ -52,7 +52,12 @@ bool greysSuffice(const ChartSpec& spec) {
 }
 
 void paleOthers(ChartSpec& spec) {
+  // The first series that has a highlighted point trades its colour for the brand's, unless either is fixed.
+  const ChartSeries& first = *std::ranges::find_if(spec.series, hasHighlight);
+  const int traded = first.colourOwner.empty() ? highlightColour : first.colour;
   for (ChartSeries& series : spec.series) {
+    if (!series.colourOwner.empty() && (series.colour == traded || series.colour == highlightColour))
+      series.colour = series.colour == traded ? highlightColour : traded;
     for (ChartPoint& point : series.points) point.tint = point.isHighlighted ? Tint::None : Tint::Pale;
   }
   spec.methodNote = joinNonEmpty({"Full colour: " + spec.highlighted + ". Pale: the others.", spec.methodNote}, " ");

@@ -39,8 +39,9 @@ SharedColour sharedColourOf(const ChartSeries& series, const BrandPtr& brand) {
   const bool knowsOurs = brand && !brand->submitter.empty() && !series.submitter.empty();
   const bool isOurs = knowsOurs && accepts(Field::Submitter, canonicalSubmitter(brand->submitter), series.submitter);
   SharedColour shared{.owner = series.colourOwner, .preferred = series.colour, .isRival = knowsOurs && !isOurs};
-  if (shared.owner.starts_with("submitter=") || shared.owner.starts_with("accelerator=")) {
-    shared.rank = isOurs ? OwnerRank::Ours : OwnerRank::SubmitterOrAccelerator;
+  const bool isSubmitter = shared.owner.starts_with("submitter=");
+  if (isSubmitter || shared.owner.starts_with("accelerator=")) {
+    shared.rank = isOurs && isSubmitter ? OwnerRank::Ours : OwnerRank::SubmitterOrAccelerator;
   } else if (!series.submitter.empty()) {
     shared.rank = OwnerRank::FurtherSystem;
   }

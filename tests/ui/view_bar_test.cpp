@@ -86,7 +86,7 @@ TEST_F(ViewBarControls, WrapInsteadOfClipping) {
   showView(
       {.chart = {.kind = &sample, .groupBy = Field::Interconnect, .colourBy = Field::Submitter, .per = Per::Dollar}});
   const QList<QWidget*> controls = shownControls();
-  ASSERT_EQ(controls.size(), 9);
+  ASSERT_EQ(controls.size(), 10);
   EXPECT_GT(boxOf(*controls.back()).top(), boxOf(*controls.front()).bottom());
   for (const QWidget* control : controls) {
     EXPECT_TRUE(bar.rect().contains(boxOf(*control)));

@@ -9,7 +9,7 @@
 namespace pitwall {
 
 BrandActions::BrandActions(LibraryClient& library, ExplorePage& page, QWidget* window)
-    : QObject(window), action_(newAction(this, "brand", tr("&Brand…"), {}, [this, &library, &page, window] {
+    : QObject(window), action_(newAction(this, "brand", tr("Bran&d…"), {}, [this, &library, &page, window] {
         auto* dialog = new BrandDialog(library.databasePath(), page, window);
         connect(dialog, &BrandDialog::saved, this, [this](const QString& summary) {
           emit changed();

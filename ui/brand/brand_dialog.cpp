@@ -215,6 +215,11 @@ void BrandDialog::refresh() {
   for (const std::string& warning : warningsAbout(brand)) lines << "⚠ " + qtText(warning);
   warnings_->setText(lines.join("\n\n"));
   View view = page_.view();
+  // A long list would push the logo and the source line out of sight.
+  constexpr std::size_t previewedRows = 10;
+  const ChartSpec& shown = page_.drawing().chart;
+  if (!shown.hasColumns() && shown.rows.size() > 2 * previewedRows)
+    view.chart.limit = std::min(view.chart.limit.value_or(previewedRows), previewedRows);
   if (preview_->highlightsOurs()) view.chart.highlight = {ourResults};
   page_.client().requestDrawing(std::move(view), brand, [preview = QPointer(preview_)](const Drawing& drawing) {
     if (preview != nullptr) preview->setDrawing(drawing);

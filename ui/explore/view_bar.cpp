@@ -183,7 +183,7 @@ QString ViewBar::valueLabelOf(const ChartControl& control) const {
   const std::vector<ControlChoice> choices = choicesOf(control);
   const auto choice = std::ranges::find(choices, value, &ControlChoice::value);
   const std::string label = choice == choices.end() ? value : choice->label;
-  return label == automaticLabel ? QString() : qtText(label);
+  return label == automaticLabel || label == "None" ? QString() : qtText(label);
 }
 
 void ViewBar::fillMenu(QMenu& menu, const ChartControl& control) {

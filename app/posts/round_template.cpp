@@ -67,8 +67,9 @@ void addRoundSummary(Draft& draft, const std::string& submitter) {
   const std::string division =
       first.division.empty() ? "" : " in the " + escapeMarkdown(capitalized(first.division)) + " division";
   draft.addParagraph(
-      {fmt::format("This post covers {} of {}{} of {}.", valueSpan(ValueKind::ResultCount, {.filter = draft.scope.filter}),
-                   submitter, division.empty() ? " in the round" : division, escapeMarkdown(suiteTitle(first))),
+      {fmt::format("This post covers {} of {}{} of {}.",
+                   valueSpan(ValueKind::ResultCount, {.filter = draft.scope.filter}), submitter,
+                   division.empty() ? " in the round" : division, escapeMarkdown(suiteTitle(first))),
        fmt::format("They are of {}{}.", listedInMarkdown(benchmarks),
                    accelerators.empty() ? "" : ", on " + accelerators + " accelerators"),
        anyUnverified ? "Results that are marked as unverified have not been reviewed by MLCommons." : ""});

@@ -100,11 +100,13 @@ std::string ChartSpec::notes(bool showsRuns) const {
     outside += std::ranges::count_if(one.points, [this](const ChartPoint& point) { return !shows(point); });
     if (one.hidden) hidden.push_back(one.name);
   }
-  const std::string own = joinNonEmpty(
+  const std::string method = joinNonEmpty(
       {marksNote(*this, showsRuns), methodNote, hidden.empty() ? "" : "Hidden: " + joinNonEmpty(hidden, "; ") + ".",
-       outside == 0 ? "" : "Beyond the axes: " + countOf(outside, "point") + ".", source},
+       outside == 0 ? "" : "Beyond the axes: " + countOf(outside, "point") + "."},
       " ");
-  return joinNonEmpty({own, brand ? brand->sourceLine : ""}, "\n");
+  if (!brand) return joinNonEmpty({method, source}, " ");
+  // Beside a company's name and logo, the true source must stand out too.
+  return joinNonEmpty({method, source, brand->sourceLine}, "\n");
 }
 
 std::string ChartSpec::caption() const { return joinNonEmpty({footnote, join(author.paragraphs(), "\n")}, "\n"); }

@@ -122,8 +122,10 @@ void writeSvg(FittedChart& chart, const ChartSpec& spec, QBuffer& buffer) {
   QByteArray& svg = buffer.buffer();
   svg.replace("font-family=\"Inter\"", "font-family=\"Inter, Helvetica, Arial, sans-serif\"");
   if (const QByteArray family = fontFamilyOf(spec.brand).toUtf8(); !family.isEmpty()) {
-    svg.replace(QByteArray("font-family=\"" + family + "\""),
-                QByteArray("font-family=\"'" + family + "', Inter, Helvetica, Arial, sans-serif\""));
+    // CSS needs quotes around a name such as Source Sans 3. Some versions of Qt also list the fallback.
+    for (const char* fallback : {"", ",Inter"})
+      svg.replace(QByteArray("font-family=\"" + family + fallback + "\""),
+                  QByteArray("font-family=\"'" + family + "', Inter, Helvetica, Arial, sans-serif\""));
   }
   // A viewer that uses its own copy of Inter would otherwise turn the x of "8440x8" into a times sign, and one that
   // fits glyphs to its pixels would make lines longer than they were laid out.

@@ -50,6 +50,7 @@ void paintLogo(QPainter& painter, const ChartLayout& layout) {
   // The painter's own scaling would skip most of the logo's pixels.
   const QSize pixels = painter.deviceTransform().mapRect(layout.logoBox).size().toSize().expandedTo({1, 1});
   const bool isRaster = painter.paintEngine()->type() == QPaintEngine::Raster;
+  painter.setRenderHint(QPainter::SmoothPixmapTransform);
   painter.drawImage(layout.logoBox, isRaster
                                         ? layout.logo.scaled(pixels, Qt::IgnoreAspectRatio, Qt::SmoothTransformation)
                                         : layout.logo);

@@ -19,7 +19,10 @@ bool isOfDell(const ChartPoint& point) { return publishedResults().find(point.re
 TEST(Highlighting, OursIsInTheBrandsColourAndTheRestIsGrey) {
   for (const char* kind : {"time-to-train", "speed-up", "scoreboard", "sizing", "standing"}) {
     SCOPED_TRACE(kind);
-    const OptionValues options{{"chart", kind}, {"highlight", "ours"}, {"target", "10"}};
+    OptionValues options{{"chart", kind}, {"target", "10"}};
+    if (findChart(kind)->usesWholeCatalog) options.emplace_back("submitter", "Dell");
+    const ChartSpec plain = loraChart(options);
+    options.emplace_back("highlight", "ours");
     const ChartSpec spec = loraChart(options, sampleBrand());
     for (const ChartSeries& series : spec.series) {
       for (const ChartPoint& point : series.points) {
@@ -29,7 +32,6 @@ TEST(Highlighting, OursIsInTheBrandsColourAndTheRestIsGrey) {
     }
     EXPECT_EQ(spec.colourKeys.at(0).name, "Dell");
     EXPECT_THAT(altText(spec), HasSubstr("Highlighted: Dell."));
-    const ChartSpec plain = loraChart({{"chart", kind}, {"target", "10"}});
     EXPECT_THAT(chartColumn(spec, "y"), testing::UnorderedElementsAreArray(chartColumn(plain, "y")));
     EXPECT_EQ(spec.footnote, plain.footnote);
   }

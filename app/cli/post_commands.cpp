@@ -221,10 +221,14 @@ void addValue(CLI::App& app, Session& session) {
   auto kind = std::make_shared<std::string>();
   command->add_option("KIND", *kind)->required()->check(oneOf(allNames<ValueKind>()));
   const auto options = addChoiceOptions(*command, true);
-  command->callback([&session, kind, options] {
+  auto reruns = std::make_shared<std::string>();
+  command->add_option("--reruns", *reruns, "With latest, a rerun takes the place of the result that it repeats")
+      ->type_name("NAME")
+      ->check(oneOf({"latest", "all"}));
+  command->callback([&session, kind, options, reruns] {
     Explorer explorer = currentExplorer(session);
     const auto oneState = session.database().reading();
-    const std::string span = valueSpan(*enumNamed<ValueKind>(*kind), viewFrom(*options));
+    const std::string span = valueSpan(*enumNamed<ValueKind>(*kind), viewFrom(*options), *reruns == "latest");
     const DrawnItem item = drawPostItem(span, {explorer, session.database(), nullptr});
     if (item.error) throw Error(item.error->cause, item.error->nextStep);
     printWarnings(item.warnings);

@@ -15,8 +15,6 @@
 namespace pitwall {
 namespace {
 
-std::string plainInMarkdown(const std::string& text) { return escapeMarkdown(printable(text)); }
-
 const char* verbOf(const Result& result) { return isOfTraining(result) ? "trains" : "runs"; }
 
 /// "These are results of MLPerf® Training v5.1, Closed."
@@ -27,9 +25,12 @@ std::string provenanceSentence(const ResultPtrs& results) {
   return shared.empty() ? "" : "The results are of " + plainInMarkdown(shared) + ".";
 }
 
+/// "16 × B200", "2 nodes".
 std::string sizeInSeries(const ScalingPoint& point, const ScalingSeries& series) {
-  return countOf(static_cast<std::size_t>(point.size),
-                 series.unit == SizeUnit::Nodes ? "node" : acceleratorNounOf({point.result}));
+  const auto size = static_cast<std::size_t>(point.size);
+  const std::string& model = point.result->system->accelerator.model;
+  if (series.unit == SizeUnit::Nodes) return countOf(size, "node");
+  return model.empty() ? countOf(size, "accelerator") : countOf(size, "") + " × " + plainInMarkdown(model);
 }
 
 ResultPtrs membersOfSeries(const ScalingSeries& series) {
@@ -48,11 +49,15 @@ std::string batchSentence(const ScalingSeries& series) {
   const bool converges = series.points.front().result->measures(Measurement::TimeToTrain);
   return fmt::format(
       "The global batch changes with the size{}.",
-      converges ? ", and with it the samples needed to converge, so the efficiency is not the hardware's alone" : "");
+      converges ? ". That can change the samples needed to converge, so the efficiency is not the hardware's alone"
+                : "");
 }
 
 void addPairsTable(const std::vector<ComparedPair>& pairs, const std::string& baselineTitle, const std::string& title,
                    Draft& draft) {
+  ResultPtrs results;
+  std::ranges::transform(pairs, std::back_inserter(results), &ComparedPair::result);
+  const ChartContext context(results);
   std::vector<std::vector<std::string>> rows;
   for (const auto& [result, baseline] : pairs | std::views::take(maxDraftRows)) {
     const std::string size = sizeLabelOf(*result->system, acceleratorNounOf({result}));
@@ -62,7 +67,8 @@ void addPairsTable(const std::vector<ComparedPair>& pairs, const std::string& ba
             ? fmt::format("{} × {}", *result->system->accelerators(), result->system->accelerator.model)
             : size;
     const std::string framework = result->origin == Origin::NonMlperf ? valueOf(*result, Field::Framework) : "";
-    rows.push_back({plainInMarkdown(joinNonEmpty({workloadTitle(*result, false), hardware, framework}, ", ")),
+    rows.push_back({plainInMarkdown(joinNonEmpty(
+                        {workloadTitle(*result, false), hardware, framework, context.particular(*result)}, ", ")),
                     draft.valueOf(ValueKind::Score, *baseline), draft.valueOf(ValueKind::Score, *result),
                     draft.valueOf(ValueKind::Ratio, *result, *baseline),
                     draft.valueOf(ValueKind::Verdict, *result, *baseline)});
@@ -90,47 +96,58 @@ ResultPtrs challengersOf(const SpeedUps& found) {
 void addSpeedUps(const View& view, const SpeedUps& found, Draft& draft) {
   const Result& baseline = *found.groups.front().front();
   const std::string baselineName = plainInMarkdown(groupLabel(baseline, found.compared));
-  std::vector<std::string> sentences;
+  std::vector<std::string> findings;
   const ResultPtrs challengers = challengersOf(found);
-  for (const Result* challenger : challengers) {
+  for (const Result* challenger : challengers | std::views::reverse) {
     View ofTwo = view;
     if (challengers.size() > 1)
       ofTwo.filter.values[found.compared.field] = {view.chart.over, comparedValueOf(*challenger, found.compared)};
-    const auto ratio = draft.valueOf(ValueKind::Ratio, ofTwo);
-    if (!ratio) continue;
-    sentences.push_back(fmt::format("With equal numbers of accelerators, {} {} {} as fast as {}: it is {}.",
-                                    plainInMarkdown(groupLabel(*challenger, found.compared)), verbOf(baseline), *ratio,
-                                    baselineName, valueSpan(ValueKind::Verdict, ofTwo)));
+    const std::string ratio = draft.valueOf(ValueKind::Ratio, ofTwo);
+    if (!draft.isSettled(ratio)) continue;
+    findings.push_back(fmt::format("{}{} {} {} as fast as {}. It is {}.", challengers.size() > 1 ? "- " : "",
+                                   plainInMarkdown(groupLabel(*challenger, found.compared)), verbOf(baseline), ratio,
+                                   baselineName, draft.valueOf(ValueKind::Verdict, ofTwo)));
   }
-  sentences.push_back(
-      fmt::format("Each side is its best result, so the ratios include the other differences in {}.",
-                  found.compared == Field::Accelerator ? "the systems and their software" : "hardware and software"));
-  draft.addParagraph(sentences);
+  draft.addParagraph(findings);
+  draft.addParagraph(
+      {"Each comparison sets the best results of one benchmark against each other, on equal numbers of accelerators.",
+       found.compared == Field::Accelerator ? "The ratios also include the differences in hosts and software."
+                                            : "The ratios include changes in both hardware and software."});
   draft.addFigure(view);
 }
 
-void addScalingSeries(const ScalingSeries& series, const std::string& introduction, Draft& draft) {
+void addScalingSeries(const ScalingSeries& series, Draft& draft) {
   const ScalingPoint& first = series.points.front();
   const ScalingPoint& last = series.points.back();
   const Result& smallest = *first.result;
-  const std::string accelerator = smallest.system->accelerator.name();
-  View largest = Draft::viewOfOnly({last.result});
-  largest.baselineRef = smallest.ref;
-  const bool hasEfficiency = draft.valueOf(ValueKind::Efficiency, largest).has_value();
-  draft.addParagraph(
-      {introduction,
-       fmt::format("In {}, {}{} scores {} on {}, and {} on {}.", plainInMarkdown(workloadTitle(smallest, false)),
-                   plainInMarkdown(smallest.submitter.empty() ? "the system" : smallest.submitter),
-                   accelerator.empty() ? "" : " with " + plainInMarkdown(accelerator),
-                   draft.valueOf(ValueKind::Score, smallest), sizeInSeries(first, series),
-                   draft.valueOf(ValueKind::Score, *last.result), sizeInSeries(last, series)),
-       fmt::format("At {} times the size, that is {} as fast{}.", decimalText(last.growth, 3),
-                   valueSpan(ValueKind::Ratio, largest),
-                   hasEfficiency ? ", or " + valueSpan(ValueKind::Efficiency, largest) + " of linear scaling" : ""),
-       batchSentence(series)});
+  const std::string efficiency = draft.valueOf(ValueKind::Efficiency, *last.result, smallest);
+  draft.addParagraph({fmt::format("{} scores {} on {}, and {} on {}.", plainInMarkdown(workloadTitle(smallest, false)),
+                                  draft.valueOf(ValueKind::Score, smallest), sizeInSeries(first, series),
+                                  draft.valueOf(ValueKind::Score, *last.result), sizeInSeries(last, series)),
+                      fmt::format("The system that is {}× as large is {} as fast{}.", decimalText(last.growth, 3),
+                                  draft.valueOf(ValueKind::Ratio, *last.result, smallest),
+                                  draft.isSettled(efficiency) ? ", which is " + efficiency + " of linear scaling" : ""),
+                      batchSentence(series)});
   View chart = Draft::viewOfOnly(membersOfSeries(series));
   chart.chart.kind = &scalingChart;
   draft.addFigure(chart);
+}
+
+void addScalingTable(const std::vector<ScalingSeries>& all, Draft& draft) {
+  std::vector<std::vector<std::string>> rows;
+  for (const ScalingSeries& series : all | std::views::take(maxDraftRows)) {
+    const Result& smallest = *series.points.front().result;
+    const Result& largest = *series.points.back().result;
+    const std::string efficiency = draft.valueOf(ValueKind::Efficiency, largest, smallest);
+    rows.push_back(
+        {plainInMarkdown(workloadTitle(smallest, false)), plainInMarkdown(shortSystemName(smallest, false)),
+         fmt::format("{} to {}", decimalText(series.points.front().size), sizeInSeries(series.points.back(), series)),
+         draft.valueOf(ValueKind::Ratio, largest, smallest), draft.isSettled(efficiency) ? efficiency : ""});
+  }
+  draft.addParagraph(
+      {"With linear scaling, which is an efficiency of 100%, a system of twice the size is twice as fast.",
+       all.size() > rows.size() ? fmt::format("These are the {} longest of {} series.", rows.size(), all.size()) : ""});
+  draft.addTable({"Benchmark", "System", "Sizes", ">Speed-up", ">Efficiency"}, rows);
 }
 
 void draftScaling(Draft& draft) {
@@ -158,7 +175,7 @@ void draftScaling(Draft& draft) {
                                      first.system->accelerator.name(), ChartContext(shown).particular(first)},
                                     ", "));
     }
-    addScalingSeries(series, "", draft);
+    addScalingSeries(series, draft);
   }
   draft.addTestbed(shown);
 }
@@ -193,10 +210,12 @@ void draftInterconnect(Draft& draft) {
                      draft.valueOf(ValueKind::Ratio, *nvlink, *pcie), draft.valueOf(ValueKind::Change, *nvlink, *pcie)),
          fmt::format("Judged by the single runs, the NVLink system is {}.",
                      draft.valueOf(ValueKind::Verdict, *nvlink, *pcie))});
-  } else {
-    addPairsTable(pairs, "PCIe", "NVLink", draft);
   }
   draft.addFigure(chart);
+  if (!isOne) {
+    draft.addHeading("The pairs");
+    addPairsTable(pairs, "PCIe", "NVLink", draft);
+  }
   draft.addTestbed(shown);
 }
 
@@ -221,9 +240,9 @@ void draftGenerations(Draft& draft) {
   std::vector<std::string> names;
   for (const Result* challenger : challengers) names.push_back(groupLabel(*challenger, found.compared));
   const std::string baselineName = groupLabel(baseline, found.compared);
-  draft.addTitle(fmt::format("{} against {}",
-                             names.size() > 3 ? "Other " + fieldNoun(found.compared) + "s" : listInWords(names),
-                             baselineName));
+  const std::string subject = names.size() > 3 ? "other " + fieldNoun(found.compared) + "s" : listInWords(names);
+  const std::string suite = found.compared == Field::Round ? suiteTitle(baseline, false) : "";
+  draft.addTitle(capitalized(joinNonEmpty({suite, subject, "against", baselineName}, " ")));
   draft.addParagraph({provenanceSentence(found.members())});
   addSpeedUps(view, found, draft);
   const std::vector<ComparedPair> stated = statedPairsOf(drawn.figure->drawing.chart, drawn.figure->cited);

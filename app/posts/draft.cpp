@@ -10,7 +10,8 @@
 #include "core/analysis/figures.h"
 #include "core/chart/naming.h"
 #include "core/model/text.h"
-#include "core/post/stable_filter.h"
+#include "core/post/portable_views.h"
+#include "core/post/reruns.h"
 #include "core/view/no_match.h"
 
 namespace pitwall {
@@ -26,12 +27,16 @@ Draft::Draft(const View& view, const PostSources& from) : sources(from) {
   // A single pick would bring its series or pair along in some charts, and not in the text.
   if (scope.hasPicks()) scope.filter.values[Field::Ref] = std::exchange(scope.pickedRefs, {});
   if (sources.explorer.chosenBy(withIds(scope, sources.database)).empty()) throw noMatch(index, view.filter);
+  followsReruns_ = std::ranges::any_of(sources.explorer.chosenBy(withIds(scope, sources.database)),
+                                       [](const Result* result) { return mayBeRerun(*result); });
   results = resultsOf(scope);
   if (results.empty()) throw Error("None of these results has a score.", "Choose others.");
 }
 
 ResultPtrs Draft::resultsOf(const View& view) const {
-  ResultPtrs chosen = sources.explorer.chosenBy(withIds(view, sources.database));
+  const View resolved = withIds(view, sources.database);
+  ResultPtrs chosen =
+      sources.explorer.chosenBy(followsReruns_ ? withLatestReruns(resolved, *sources.explorer.snapshot()) : resolved);
   std::erase_if(chosen, [](const Result* result) { return result->value.value_or(0) <= 0; });
   return chosen;
 }
@@ -51,25 +56,23 @@ View Draft::viewOfOnly(const ResultPtrs& results) {
   return view;
 }
 
+std::string Draft::valueOf(ValueKind kind, const View& view) const { return valueSpan(kind, view, followsReruns_); }
+
 std::string Draft::valueOf(ValueKind kind, const Result& result) const {
-  return valueSpan(kind, {.filter = stableFilterOf(result, *sources.explorer.snapshot())});
+  return valueOf(kind, View{.filter = filterOfOnly(result)});
 }
 
 std::string Draft::valueOf(ValueKind kind, const Result& result, const Result& baseline) const {
   View view = viewOfOnly({&result});
   view.baselineRef = baseline.ref;
-  return valueSpan(kind, view);
+  return valueOf(kind, view);
 }
 
-std::optional<std::string> Draft::valueOf(ValueKind kind, const View& view) const {
-  std::string span = valueSpan(kind, view);
-  if (drawPostItem(span, sources).error) return std::nullopt;
-  return span;
-}
+bool Draft::isSettled(const std::string& value) const { return !drawPostItem(value, sources).error; }
 
-void Draft::addTitle(const std::string& title) { text_ += "# " + escapeMarkdown(printable(title)) + "\n"; }
+void Draft::addTitle(const std::string& title) { text_ += "# " + plainInMarkdown(title) + "\n"; }
 
-void Draft::addHeading(const std::string& heading) { text_ += "\n## " + escapeMarkdown(printable(heading)) + "\n"; }
+void Draft::addHeading(const std::string& heading) { text_ += "\n## " + plainInMarkdown(heading) + "\n"; }
 
 void Draft::addParagraph(const std::vector<std::string>& sentences) {
   if (const std::string text = joinNonEmpty(sentences, "\n"); !text.empty()) text_ += "\n" + text + "\n";
@@ -91,16 +94,16 @@ void Draft::addTable(const std::vector<std::string>& titles, const std::vector<s
   }
 }
 
-bool Draft::canDraw(const View& view) const { return !drawPostItem(figureBlock(view), sources).error; }
+bool Draft::canDraw(const View& view) const { return !drawPostItem(figureBlock(view, followsReruns_), sources).error; }
 
 DrawnItem Draft::requireFigure(const View& view) const {
-  DrawnItem item = drawPostItem(figureBlock(view), sources);
+  DrawnItem item = drawPostItem(figureBlock(view, followsReruns_), sources);
   if (item.error) throw Error(item.error->cause, item.error->nextStep);
   return item;
 }
 
 void Draft::addFigure(const View& view) {
-  if (canDraw(view)) text_ += "\n" + figureBlock(view);
+  if (canDraw(view)) text_ += "\n" + figureBlock(view, followsReruns_);
 }
 
 void Draft::addTestbed(const ResultPtrs& shown) {
@@ -114,9 +117,6 @@ void Draft::addTestbed(const ResultPtrs& shown) {
   addFigure(view);
 }
 
-std::string workAndHardwareText(const Result& result) {
-  return escapeMarkdown(
-      printable(joinNonEmpty({workloadTitle(result, false), hardwareSummary(*result.system)}, " on ")));
-}
+std::string plainInMarkdown(const std::string& text) { return escapeMarkdown(printable(text)); }
 
 }  // namespace pitwall

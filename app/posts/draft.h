@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -32,8 +31,9 @@ class Draft {
   /// Live values, as inline code.
   std::string valueOf(ValueKind kind, const Result& result) const;
   std::string valueOf(ValueKind kind, const Result& result, const Result& baseline) const;
-  /// It is missing if the results do not settle the value.
-  std::optional<std::string> valueOf(ValueKind kind, const View& view) const;
+  std::string valueOf(ValueKind kind, const View& view) const;
+  /// False if the results do not settle such a value.
+  bool isSettled(const std::string& value) const;
 
   /// These two take plain text.
   void addTitle(const std::string& title);
@@ -57,16 +57,18 @@ class Draft {
 
  private:
   std::string text_;
+  bool followsReruns_ = false;
 };
 
-/// "ResNet-50 on 8 × H100", escaped for Markdown.
-std::string workAndHardwareText(const Result& result);
+std::string plainInMarkdown(const std::string& text);
 
-/// Adds the sentences, chart and table on a comparison by one field. `view` must have `compare` and `over`.
+/// Adds the sentences and the chart on a comparison by one field. `view` must have `compare` and `over`.
 void addSpeedUps(const View& view, const SpeedUps& found, Draft& draft);
 
-/// Adds the sentences, chart and table on one scaling series, after an introduction that may be empty.
-void addScalingSeries(const ScalingSeries& series, const std::string& introduction, Draft& draft);
+/// Adds the sentences and the chart on one scaling series.
+void addScalingSeries(const ScalingSeries& series, Draft& draft);
+/// Adds a table with the smallest and the largest size of each series.
+void addScalingTable(const std::vector<ScalingSeries>& all, Draft& draft);
 
 void draftRound(Draft& draft);
 void draftScaling(Draft& draft);

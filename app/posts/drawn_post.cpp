@@ -8,13 +8,16 @@
 
 #include "app/posts/post_files.h"
 #include "app/services/confined_file.h"
+#include "app/services/library.h"
 #include "app/services/saved_views.h"
 #include "app/services/view_validation.h"
 #include "core/analysis/figures.h"
+#include "core/catalog/catalog.h"
 #include "core/chart/shared_colours.h"
 #include "core/model/spelling.h"
 #include "core/model/text.h"
-#include "core/post/stable_filter.h"
+#include "core/post/portable_views.h"
+#include "core/post/reruns.h"
 #include "core/view/ineffective_options.h"
 #include "core/view/no_match.h"
 #include "db/result_queries.h"
@@ -57,36 +60,55 @@ void drawFigure(View view, DrawnItem& item, const PostSources& sources) {
   figure.cited = citedBy(figure.drawing.author(), *sources.explorer.snapshot());
 }
 
-void drawCommand(DrawnItem& item, const PostSources& sources) {
-  item.command = parsePostCommand(item.source.text);
-  if (item.command.value && item.source.kind == PostItem::Kind::Figure)
-    throw Error("A value cannot be a figure.", "Write it in a sentence, between single backticks.");
-  const View written = viewOfCommand(item.command, sources.database);
-  item.localOption = localOptionOf(viewFrom(item.command.options));
-  View view = withIds(written, sources.database);
-  Explorer& explorer = sources.explorer;
-  const ResultIndex& index = *explorer.snapshot();
-  requireKnownRefs(item.command.options, sources.database);
-  item.chosen = explorer.chosenBy(view);
-  if (item.chosen.empty() && view.table != TableKind::Accelerators) throw noMatch(index, view.filter);
-  if (const auto unknown = unknownDimensionOf(view.chart, item.chosen); unknown && !item.chosen.empty()) {
+void computeValue(const View& view, const ResultPtrs& results, DrawnItem& item, const PostSources& sources) {
+  const ValueKind kind = *item.command.value;
+  ResultSource source = sourceOf(sources.database);
+  ChartSurroundings around{.source = &source,
+                           .baseline = Baseline(*sources.explorer.snapshot(), view.baseline),
+                           .published = [&] { return sources.explorer.published(results); },
+                           .rounds = view.filter.chosen(Field::Round)};
+  const Suite suite = results.front()->suite;
+  if (isOfRivals(kind)) {
+    around.absent = bundledCatalogAbout(suite).absent;
+  } else if (kind != ValueKind::Score && view.picked.empty()) {
+    around.absent = absentResults(view.filter, results, suite);
+  }
+  item.value = evaluateValue(kind, view.chart, results, around);
+}
+
+/// Returns the results that a view chooses. Throws Error if it cannot be drawn as it was meant.
+ResultPtrs requireResultsOf(const View& view, Explorer& explorer) {
+  ResultPtrs results = explorer.chosenBy(view);
+  if (results.empty() && view.table != TableKind::Accelerators) throw noMatch(*explorer.snapshot(), view.filter);
+  if (const auto unknown = unknownDimensionOf(view.chart, results); unknown && !results.empty()) {
     throw Error(
         fmt::format("{}: \"{}\" is no field or parameter of these results.", unknown->flag, printable(unknown->name)),
         chooseFrom(unknown->name, unknown->known));
   }
-  for (std::string& warning : misspeltValuesOf(index, view.filter)) item.warnings.push_back(capitalized(warning));
-  const Baseline baseline = requireBaseline(view, index);
-  if (item.command.value) {
-    ResultSource source = sourceOf(sources.database);
-    item.value = evaluateValue(*item.command.value, view.chart, item.chosen,
-                               {.source = &source,
-                                .baseline = baseline,
-                                .published = [&] { return explorer.published(item.chosen); },
-                                .rounds = view.filter.chosen(Field::Round)});
-  } else {
-    drawFigure(std::move(view), item, sources);
+  return results;
+}
+
+void drawCommand(DrawnItem& item, const PostSources& sources) {
+  item.command = parsePostCommand(item.source.text);
+  if (item.command.value && item.source.kind == PostItem::Kind::Figure)
+    throw Error("A value cannot be a figure.", "Write it in a sentence, between single backticks.");
+  const ResultIndex& index = *sources.explorer.snapshot();
+  View view = withIds(viewOfCommand(item.command, sources.database), sources.database);
+  item.localOption = localOptionOf(viewFrom(item.command.options));
+  requireKnownRefs(item.command.options, sources.database);
+  for (const std::string& warning : misspeltValuesOf(index, view.filter)) item.warnings.push_back(capitalized(warning));
+  const auto choose = [&] {
+    ResultPtrs results = requireResultsOf(view, sources.explorer);
+    item.chosen.insert(item.chosen.end(), results.begin(), results.end());
+    if (const Result* pinned = requireBaseline(view, index).pinned()) item.chosen.push_back(pinned);
+    return results;
+  };
+  ResultPtrs results = choose();
+  if (item.command.followsReruns) {
+    view = withLatestReruns(std::move(view), index);
+    results = choose();
   }
-  if (baseline.pinned() != nullptr) item.chosen.push_back(baseline.pinned());
+  item.command.value ? computeValue(view, results, item, sources) : drawFigure(std::move(view), item, sources);
 }
 
 /// Undoes the percent-encoding that editors give a file name with spaces.

@@ -24,12 +24,11 @@ figcaption, .pitwall-notes, .pitwall-source { font-size: 13px; line-height: 1.5;
 .pitwall-notes { margin-top: 3em; border-top: 1px solid #e2e5ea; padding-top: 1em; overflow-wrap: anywhere }
 .pitwall-notes ol { padding-left: 1.8em }
 .pitwall-notes li, .pitwall-notes li p { margin: 0 0 .5em }
-table { display: block; overflow-x: auto; border-collapse: collapse; font-size: 14px; line-height: 1.4;
-  font-variant-numeric: tabular-nums }
+table { display: block; overflow-x: auto; border-collapse: collapse; font-size: 14px; line-height: 1.4 }
 th, td { padding: 6px 10px; border-bottom: 1px solid #e2e5ea; vertical-align: top }
 th { border-bottom: 2px solid var(--accent); vertical-align: bottom }
 th:not([align]) { text-align: left }
-td[align=right] { white-space: nowrap }
+td[align=right] { white-space: nowrap; font-variant-numeric: tabular-nums }
 blockquote { margin-left: 0; padding-left: 1em; border-left: 3px solid #e2e5ea; color: #565f70 }
 pre { overflow-x: auto; background: #f3f4f6; padding: .8em; font-size: 14px }
 @media (max-width: 600px) {
@@ -45,10 +44,11 @@ body { color: #1b2230 }
 p, li { line-height: 125% }
 h2 { margin-top: 22px }
 a { text-decoration: none }
-table { border-collapse: collapse; margin-bottom: 6px }
+table { border-collapse: collapse; margin: 8px 0 6px 0 }
 th, td { padding: 3px 6px; border-bottom: 1px solid #e2e5ea; font-size: small }
 th { text-align: left }
 .pitwall-figure { line-height: 100%; margin: 12px 0 0 0 }
+hr { background-color: #e2e5ea }
 .pitwall-caption, .pitwall-source, .pitwall-notes { font-size: small; color: #565f70; line-height: 110%; margin: 4px 0 }
 .pitwall-changed { background: #ffe9a8 }
 .pitwall-error { background: #fde3e0; color: #a3231b }

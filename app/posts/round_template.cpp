@@ -55,7 +55,7 @@ void narrowToOneRound(Draft& draft) {
 
 std::string listedInMarkdown(std::vector<std::string> names) {
   std::erase(names, "");
-  return escapeMarkdown(printable(listInWords(std::move(names))));
+  return plainInMarkdown(listInWords(std::move(names)));
 }
 
 void addRoundSummary(Draft& draft, const std::string& submitter) {
@@ -64,13 +64,12 @@ void addRoundSummary(Draft& draft, const std::string& submitter) {
   std::ranges::transform(benchmarks, benchmarks.begin(), [](const std::string& name) { return benchmarkTitle(name); });
   const std::string accelerators = listedInMarkdown(distinctOf(draft.results, Field::Accelerator));
   const bool anyUnverified = std::ranges::count(draft.results, Origin::Unverified, &Result::origin) > 0;
-  const std::string division =
-      first.division.empty() ? "" : " in the " + escapeMarkdown(capitalized(first.division)) + " division";
+  const std::string round = joinNonEmpty(
+      {first.division.empty() ? "" : "the " + capitalized(first.division) + " division", suiteTitle(first)}, " of ");
   draft.addParagraph(
-      {fmt::format("This post covers {} of {}{} of {}.",
-                   valueSpan(ValueKind::ResultCount, {.filter = draft.scope.filter}), submitter,
-                   division.empty() ? " in the round" : division, escapeMarkdown(suiteTitle(first))),
-       fmt::format("They are of {}{}.", listedInMarkdown(benchmarks),
+      {fmt::format("{} has {} in {}.", submitter,
+                   draft.valueOf(ValueKind::ResultCount, View{.filter = draft.scope.filter}), plainInMarkdown(round)),
+       fmt::format("The entries cover {}{}.", listedInMarkdown(benchmarks),
                    accelerators.empty() ? "" : ", on " + accelerators + " accelerators"),
        anyUnverified ? "Results that are marked as unverified have not been reviewed by MLCommons." : ""});
   View board = draft.asChart(&scoreboardChart);
@@ -85,8 +84,8 @@ void addRivals(Draft& draft, const std::string& submitter) {
   std::vector<ComparedPair> contests = contestsOf(draft.results, ranking);
   const std::size_t unopposed =
       std::erase_if(contests, [](const ComparedPair& pair) { return pair.baseline == nullptr; });
-  const auto tally = draft.valueOf(ValueKind::Tally, View{.filter = draft.scope.filter});
-  if (contests.empty() || !tally) return;
+  const std::string tally = draft.valueOf(ValueKind::Tally, View{.filter = draft.scope.filter});
+  if (contests.empty() || !draft.isSettled(tally)) return;
   const std::size_t all = contests.size();
   contests.resize(std::min(all, maxDraftRows));
   draft.addHeading("Against other submitters");
@@ -94,18 +93,18 @@ void addRivals(Draft& draft, const std::string& submitter) {
       {fmt::format("Each comparison sets the best result of {} against the best of any other submitter, in the same "
                    "benchmark and on the same model and number of accelerators.",
                    submitter),
-       fmt::format("{} is {}.", submitter, *tally),
+       fmt::format("{} is {}.", submitter, tally),
        unopposed > 0 ? "Where no other submitter entered the same hardware, there is no comparison." : "",
        all > contests.size() ? fmt::format("The table has the first {}, in the order of their names.", contests.size())
                              : ""});
   std::vector<std::vector<std::string>> rows;
   rows.reserve(contests.size());
   for (const auto& [result, rival] : contests) {
-    rows.push_back({workAndHardwareText(*result), draft.valueOf(ValueKind::Score, *result),
-                    draft.valueOf(ValueKind::Rank, *result), draft.valueOf(ValueKind::Lead, *result),
-                    draft.valueOf(ValueKind::Tally, *result)});
+    rows.push_back({plainInMarkdown(workloadTitle(*result, false)), plainInMarkdown(hardwareSummary(*result->system)),
+                    draft.valueOf(ValueKind::Score, *result), draft.valueOf(ValueKind::Rank, *result),
+                    draft.valueOf(ValueKind::Lead, *result), draft.valueOf(ValueKind::Tally, *result)});
   }
-  draft.addTable({"Benchmark and hardware", ">Score", ">Rank", ">Against the best other", "Verdict"}, rows);
+  draft.addTable({"Benchmark", "Hardware", ">Score", ">Rank", ">Against the best rival", "Verdict"}, rows);
 }
 
 void addComparisonBy(Field field, View view, const std::string& heading, Draft& draft) {
@@ -137,7 +136,7 @@ void draftRound(Draft& draft) {
   narrowToOneRound(draft);
   const Result& first = *draft.results.front();
   draft.narrow(Field::Submitter, first.submitter);
-  const std::string submitter = first.submitter.empty() ? "The author" : escapeMarkdown(printable(first.submitter));
+  const std::string submitter = first.submitter.empty() ? "The author" : plainInMarkdown(first.submitter);
   draft.addTitle(joinNonEmpty({first.submitter, suiteTitle(first)}, " in "));
   addRoundSummary(draft, submitter);
   addRivals(draft, submitter);
@@ -145,7 +144,10 @@ void draftRound(Draft& draft) {
   addPreviousRound(draft);
   if (const std::vector<ScalingSeries> series = findScalingSeries(draft.results); !series.empty()) {
     draft.addHeading("Scaling");
-    addScalingSeries(series.front(), series.size() > 1 ? "This is the longest of the round's series." : "", draft);
+    if (series.size() > 1) addScalingTable(series, draft);
+    // Among several series, only one that is longer than the others gets a chart, so that none is favoured.
+    if (series.size() == 1 || series[0].points.size() > series[1].points.size())
+      addScalingSeries(series.front(), draft);
   }
   draft.addTestbed(draft.results);
 }

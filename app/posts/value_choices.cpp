@@ -9,7 +9,8 @@
 #include "core/analysis/figures.h"
 #include "core/chart/speed_up.h"
 #include "core/model/text.h"
-#include "core/post/stable_filter.h"
+#include "core/post/portable_views.h"
+#include "core/post/reruns.h"
 
 namespace pitwall {
 namespace {
@@ -56,7 +57,7 @@ ValueChoices valueChoicesFor(const View& view, const PostSources& sources) {
   if (!results.empty() && view.picked.contains(results.front()->id)) choices.subject = 1;
   if (pinned != nullptr && std::ranges::count(results, pinned) == 0) results.push_back(pinned);
   for (const Result* result : results) {
-    choices.subjects.push_back({choiceLabelOf(*result), {.filter = stableFilterOf(*result, index)}});
+    choices.subjects.push_back({choiceLabelOf(*result), {.filter = filterOfOnly(*result)}});
     if (result == pinned) choices.baseline = choices.baselines.size();
     choices.baselines.push_back({choiceLabelOf(*result), {.baselineRef = result->ref}});
   }
@@ -70,7 +71,9 @@ std::vector<OfferedValue> offeredValues(const View& subject, const View& baselin
   std::vector<OfferedValue> values;
   for (const std::string& name : allNames<ValueKind>()) {
     const ValueKind kind = *enumNamed<ValueKind>(name);
-    const std::string span = valueSpan(kind, needsBaseline(kind) ? compared : subject);
+    const View& view = needsBaseline(kind) ? compared : subject;
+    const std::string span =
+        valueSpan(kind, view, shouldFollowReruns(withIds(view, sources.database), *sources.explorer.snapshot()));
     const DrawnItem item = drawPostItem(span, sources);
     values.push_back(item.error ? OfferedValue{kind, "", item.error->cause}
                                 : OfferedValue{kind, span, item.value->text});

@@ -3,17 +3,19 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "core/analysis/comparability.h"
 #include "core/analysis/figures.h"
+#include "core/chart/chart_builder.h"
 #include "core/chart/notices.h"
 #include "core/chart/ranked_rows.h"
 #include "core/chart/scaling_text.h"
 #include "core/model/diagnostic.h"
 #include "core/model/text.h"
+#include "core/post/reruns.h"
 #include "core/post/rivals.h"
-#include "core/post/stable_filter.h"
 
 namespace pitwall {
 namespace {
@@ -21,15 +23,6 @@ namespace {
 constexpr const char* verdictBasis =
     "Verdicts are derived from the scores, with two results called level if the 95% confidence interval of their ratio "
     "includes 1";
-
-/// Returns the newest result of each system and piece of work.
-ResultPtrs withoutEarlierRuns(const ResultPtrs& results) {
-  ResultPtrs latest;
-  for (const ResultPtrs& reruns : groupBy(results, [](const Result& result) { return std::tuple(rerunKeyOf(result)); }))
-    latest.push_back(
-        std::ranges::max(reruns, {}, [](const Result* one) { return std::pair(one->measuredAtMs, one->id); }));
-  return latest;
-}
 
 ResultPtrs scoredOf(ResultPtrs results) {
   const bool isOne = results.size() == 1;
@@ -138,25 +131,27 @@ std::string verdictOfPair(const ComparedPair& pair, ResultSource& source) {
          (isDoubtful ? "" : ", but with too few runs to be sure");
 }
 
-/// "faster in 3, slower in 5 and level, within the runs' scatter, in 9 of 17 comparisons"
+/// "faster in 3, slower in 5 and level (within the runs' scatter) in 9 of 17 comparisons"
 std::string verdictOfPairs(const std::vector<ComparedPair>& pairs, ResultSource& source) {
   if (pairs.size() == 1) return verdictOfPair(pairs.front(), source);
-  std::size_t faster = 0;
-  std::size_t slower = 0;
+  constexpr std::array verdicts{"faster", "slower", "level (within the runs' scatter)"};
+  std::array<std::size_t, 3> counts{};
   std::size_t unsure = 0;
   for (const ComparedPair& pair : pairs) {
     const std::optional<bool> isDoubtful = isWithinScatter(pair, source);
-    if (isDoubtful == true || ratioOfPair(pair) == 1) continue;
-    ++(ratioOfPair(pair) > 1 ? faster : slower);
-    unsure += isDoubtful ? 0 : 1;
+    const bool isLevel = isDoubtful == true || ratioOfPair(pair) == 1;
+    const std::size_t side = ratioOfPair(pair) > 1 ? 0 : 1;
+    ++counts.at(isLevel ? 2 : side);
+    unsure += isLevel || isDoubtful ? 0 : 1;
   }
-  const auto count = [](std::size_t number) { return number == 0 ? "none" : countOf(number, ""); };
-  std::string text = fmt::format("faster in {} and slower in {} of {}", count(faster), count(slower),
-                                 countOf(pairs.size(), "comparison"));
-  if (const std::size_t level = pairs.size() - faster - slower; level > 0)
-    text += fmt::format(", and level, within the runs' scatter, in {}", count(level));
-  if (unsure > 0) text += fmt::format(" (too few runs to be sure of {})", count(unsure));
-  return text;
+  std::vector<std::string> parts;
+  for (std::size_t index = 0; index < counts.size(); ++index) {
+    if (counts.at(index) > 0)
+      parts.push_back(fmt::format("{} in {}", verdicts.at(index), countOf(counts.at(index), "")));
+  }
+  std::string text = listInWords(parts) + " of " + countOf(pairs.size(), "comparison");
+  if (unsure == pairs.size()) return text + ", but with too few runs to be sure";
+  return unsure == 0 ? text : fmt::format("{}, but with too few runs to be sure of {}", text, countOf(unsure, ""));
 }
 
 LiveValue valueOfPairs(std::string text, std::vector<ComparedPair> pairs, std::string derivedFigures) {
@@ -179,7 +174,7 @@ LiveValue comparisonValue(ValueKind kind, const std::vector<ComparedPair>& pairs
   if (kind == ValueKind::Change) return valueOfPairs(changeOfPairsText(pairs), pairs, derived);
   if (kind == ValueKind::Efficiency) {
     return valueOfPairs(spanText(pairs, efficiencyOfPair, wholePercentText), pairs,
-                        "Efficiencies are derived from the scores and the systems' sizes");
+                        "Efficiencies are derived from the scores");
   }
   std::vector<double> ratios;
   std::ranges::transform(pairs, std::back_inserter(ratios), ratioOfPair);
@@ -228,8 +223,7 @@ LiveValue valueWithoutCaveat(ValueKind kind, const ChartRequest& request, const 
   if (around.baseline.pinned() != nullptr || request.compare || !request.over.empty())
     throw Error("The value " + nameOf(kind) + " takes no baseline.", "Remove it, or ask for the ratio.");
   if (kind == ValueKind::ResultCount) return {.text = countOf(results.size(), "result")};
-  if (kind == ValueKind::Rank || kind == ValueKind::Lead || kind == ValueKind::Tally)
-    return standingValue(kind, results, around);
+  if (isOfRivals(kind)) return standingValue(kind, results, around);
   const Result& result = kind == ValueKind::Score ? onlyResultOf(results) : bestResultOf(results);
   return {.text = kind == ValueKind::BestSystem ? systemTitle(result) : formatScore(result), .cited = {&result}};
 }
@@ -251,6 +245,10 @@ std::string describeValue(ValueKind kind) {
   return descriptions.at(static_cast<std::size_t>(kind));
 }
 
+bool isOfRivals(ValueKind kind) {
+  return kind == ValueKind::Rank || kind == ValueKind::Lead || kind == ValueKind::Tally;
+}
+
 bool needsBaseline(ValueKind kind) {
   using enum ValueKind;
   return kind == Ratio || kind == Change || kind == Verdict || kind == Efficiency;
@@ -260,6 +258,12 @@ LiveValue evaluateValue(ValueKind kind, const ChartRequest& request, const Resul
                         const ChartSurroundings& around) {
   LiveValue value = valueWithoutCaveat(kind, request, results, around);
   value.notices = noticesFor(value.cited);
+  ChartBuilder notes(request, around, *around.source);
+  notes.warnOfAbsentRivals(
+      [&](const AbsentResult& absent) { return !isOfRivals(kind) || mayBeOfSameSize(absent, value.cited); });
+  std::ranges::move(notes.spec.author.notices, std::back_inserter(value.notices));
+  if (std::string failed = failedRcpNotice(value.cited, *around.source); !failed.empty())
+    value.notices.push_back(std::move(failed));
   std::vector<std::string> caveats;
   for (const Result* result : kind == ValueKind::BestSystem ? ResultPtrs() : value.cited) {
     for (const std::string& caveat : split(caveatOf(*result), ',')) {

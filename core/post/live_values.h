@@ -21,6 +21,9 @@ struct LiveValue {
 /// Says what a kind of value gives, for help texts.
 std::string describeValue(ValueKind kind);
 
+/// True if the kind compares results with the published ones, whether or not the filter has those.
+bool isOfRivals(ValueKind kind);
+
 /// True if the kind compares results with a baseline, which --baseline or --compare with --over must then name.
 bool needsBaseline(ValueKind kind);
 

@@ -80,7 +80,11 @@ void addOption(const std::string& flag, const std::string& value, PostCommand& c
   if (flag == "-o" || flag == "--output" || flag == "--db") return;
   if (flag == "--brand")
     throw Error("A figure cannot have a brand of its own.", "Put a brand.toml into the post's folder instead.");
-  if (flag == "--view" && !command.value) {
+  if (flag == "--reruns") {
+    command.followsReruns = lowercase(value) == "latest";
+    if (!command.followsReruns && lowercase(value) != "all")
+      throw Error("--reruns cannot be \"" + printable(value) + "\".", chooseFrom(value, {"latest", "all"}));
+  } else if (flag == "--view" && !command.value) {
     command.savedView = value;
   } else if (flag == "--caption" && !command.value) {
     command.caption = printable(value);
@@ -126,6 +130,7 @@ std::vector<std::string> flagsOf(const View& view, const PostCommand& command) {
     if (!isOptionOf(command, option)) continue;
     for (const std::string& value : option.get(view)) flags.push_back(flagText("--" + option.name, value));
   }
+  if (command.followsReruns) flags.emplace_back("--reruns latest");
   return flags;
 }
 
@@ -149,6 +154,7 @@ std::string PostCommand::key() const {
     words.push_back(name == "chart" || name == "table" ? fmt::format("{} {}", name, text)
                                                        : flagText("--" + name, text));
   if (!savedView.empty()) words.push_back(flagText("--view", savedView));
+  if (followsReruns) words.emplace_back("--reruns latest");
   return join(words, " ");
 }
 
@@ -184,9 +190,9 @@ PostCommand parsePostCommand(std::string_view text) {
   return command;
 }
 
-std::string figureBlock(const View& view) {
+std::string figureBlock(const View& view, bool followsReruns) {
   constexpr std::size_t longestLine = 100;
-  const PostCommand command{.isTable = view.table.has_value()};
+  const PostCommand command{.isTable = view.table.has_value(), .followsReruns = followsReruns};
   std::vector<std::string> lines{(view.table ? "table " : "chart ") + view.kindName()};
   for (const std::string& flag : flagsOf(view, command)) {
     if (lines.back().size() + flag.size() >= longestLine) lines.emplace_back(" ");
@@ -199,8 +205,8 @@ std::string savedViewBlock(const std::string& name, bool isTable) {
   return fencedBlock((isTable ? "table " : "chart ") + flagText("--view", name));
 }
 
-std::string valueSpan(ValueKind kind, const View& view) {
-  std::vector<std::string> words = flagsOf(view, {.value = kind});
+std::string valueSpan(ValueKind kind, const View& view, bool followsReruns) {
+  std::vector<std::string> words = flagsOf(view, {.value = kind, .followsReruns = followsReruns});
   words.insert(words.begin(), std::string(liveValuePrefix) + nameOf(kind));
   const std::string text = printable(join(words, " "));
   return fmt::format("{0}{1}{0}", fenceAround(text, 1), text);

@@ -24,8 +24,9 @@ inline constexpr std::string_view liveValuePrefix = "pitwall value ";
 struct PostCommand {
   std::optional<ValueKind> value;  ///< Set for a live value, and not for a figure.
   bool isTable = false;
-  OptionValues options;   ///< With the kind of chart or table first, unless the saved view gives it.
-  std::string savedView;  ///< The name of a view that the options add to.
+  OptionValues options;        ///< With the kind of chart or table first, unless the saved view gives it.
+  std::string savedView;       ///< The name of a view that the options add to.
+  bool followsReruns = false;  ///< Set by `--reruns latest`.
   std::string caption;
   std::string altText;
 
@@ -41,12 +42,12 @@ PostCommand parsePostCommand(std::string_view text);
 bool isOptionOfValues(const ViewOption& option);
 
 /// Returns the fenced block for a view, which should name results by their refs. It ends with a line break.
-std::string figureBlock(const View& view);
+std::string figureBlock(const View& view, bool followsReruns = false);
 
 /// The same for a saved view, by its name.
 std::string savedViewBlock(const std::string& name, bool isTable);
 
 /// Returns the inline code for a live value of the view's results.
-std::string valueSpan(ValueKind kind, const View& view);
+std::string valueSpan(ValueKind kind, const View& view, bool followsReruns = false);
 
 }  // namespace pitwall

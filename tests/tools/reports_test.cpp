@@ -47,6 +47,13 @@ class PublishedReport : public testing::Test {
     lab.output("bash -e steps");
   }
 
+  /// Exports one of the example posts, and returns its Markdown.
+  std::string exportExample(const std::string& name) const {
+    lab.output("cp '" PITWALL_SOURCE_DIR "/docs/examples/" + name + "' . && pitwall report " + name +
+               " -o post --format markdown");
+    return lab.read("post/report.md");
+  }
+
   void writePhotos() const {
     lab.output("PYTHONDONTWRITEBYTECODE=1 PYTHONPATH='" PITWALL_SOURCE_DIR "/tests/oracles' '" + oraclePython() +
                R"(' -c 'import pathlib, suite_data; suite_data.write_photos(pathlib.Path("photos/train"), 8)')");
@@ -103,6 +110,9 @@ TEST_F(PublishedReport, DellsFigures) {
               HasSubstr("Dell trains 1.90× to 2.42× as fast in v1.0 as in v0.7, with changes of hardware"));
   EXPECT_THAT(lab.read("testbed.md"),
               AllOf(HasSubstr("| Accelerators per node | 8 |"), HasSubstr("| Software | Framework |")));
+  EXPECT_THAT(exportExample("dell-dss-8440.md"),
+              AllOf(HasSubstr("ResNet-50 in 36.37 min"), HasSubstr("2.35×"), HasSubstr("9.6% less time"),
+                    HasSubstr("1.90× to 2.42×"), HasSubstr("**Figure 4.**"), HasSubstr("**Table 1.**")));
 }
 
 TEST_F(PublishedReport, DellsExperiment) {
@@ -121,6 +131,9 @@ TEST_F(PublishedReport, TheV100sFigures) {
   expectFigures("inference.png", "x", {6.94, 6.54});
   expectFigures("inference.png", "y", {5623, 1530});
   expectFigures("inference.png", "ratio", {3.7, 1}, 0.05);
+  EXPECT_THAT(exportExample("v100-against-p100.md"),
+              AllOf(HasSubstr("42.3% more throughput"), HasSubstr("110.7% more throughput"),
+                    HasSubstr("5,623 images/s"), HasSubstr("3.68×"), HasSubstr("**Table 2.**")));
 }
 
 TEST_F(PublishedReport, TheV100sGainsHoldAmongAllThreeFrameworks) {
@@ -166,6 +179,8 @@ TEST_F(PublishedReport, NetAppsExperiment) {
   EXPECT_THAT(lab.read("headroom.png.alt.txt"),
               AllOf(HasSubstr("headroom"), HasSubstr("Demand: ResNet-50 (tiny, folder photos")));
   expectFigures("netapp.png", "headroom", {bytes.at(0) / 3e9, bytes.at(1) / 6e9}, 1e-9);
+  EXPECT_THAT(exportExample("storage-for-a-pod.md"),
+              AllOf(HasSubstr("B/s sequentially"), HasSubstr("% of linear"), HasSubstr("**Figure 3.**")));
 }
 
 TEST_F(PublishedReport, OrangesExperiment) {
@@ -176,6 +191,8 @@ TEST_F(PublishedReport, OrangesExperiment) {
   EXPECT_THAT(lab.read("throughput.png.alt.txt"), AllOf(HasSubstr("global batch 8"), HasSubstr("global batch 16")));
   const std::vector<double> shares = figures("waiting.png", "y");
   EXPECT_NEAR(std::reduce(shares.begin(), shares.end()), 4 * 100, 1e-6);
+  EXPECT_THAT(exportExample("many-gpus-in-one-system.md"),
+              AllOf(HasSubstr("has 4 results"), HasSubstr("**Figure 2.**")));
 }
 
 TEST_F(PublishedReport, HabanasFigures) {
@@ -189,6 +206,8 @@ TEST_F(PublishedReport, HabanasFigures) {
   EXPECT_EQ(figures("bert-speed-up.png", "sample_adjusted_speed_up").size(), 4);
   expectFigures("rounds.png", "y", {164.37, 62.55, 80.48, 56.13});
   EXPECT_THAT(lab.read("rounds.png.alt.txt"), AllOf(HasSubstr("2.04× as fast"), HasSubstr("10.3% less time")));
+  EXPECT_THAT(exportExample("gaudi.md"),
+              AllOf(HasSubstr("56.13 min"), HasSubstr("16.6×"), HasSubstr("2.04×"), HasSubstr("10.3% less time")));
 }
 
 TEST_F(PublishedReport, HabanasExperiment) {

@@ -6,7 +6,8 @@
 #include <QPushButton>
 #include <algorithm>
 
-#include "core/post/stable_filter.h"
+#include "core/post/portable_views.h"
+#include "core/post/reruns.h"
 #include "ui/charts/chart_image.h"
 #include "ui/explore/explore_page.h"
 #include "ui/posts/new_post_dialog.h"
@@ -124,8 +125,9 @@ void PostActions::confirmDeletion() {
 void PostActions::addShownFigure() {
   client_.ask(
       this,
-      [view = explore_.viewWithRefs()](const PostSources& sources) {
-        return figureBlock(withoutLocalPaths(view, *sources.explorer.snapshot()));
+      [view = explore_.viewWithRefs(), withIds = explore_.view()](const PostSources& sources) {
+        const ResultIndex& index = *sources.explorer.snapshot();
+        return figureBlock(withoutLocalPaths(view, index), shouldFollowReruns(withIds, index));
       },
       [this](const std::string& block) {
         if (client_.path().empty()) {

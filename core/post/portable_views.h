@@ -8,12 +8,8 @@
 // A post outlives imports and travels to other databases, so it must name results in a way that does too.
 namespace pitwall {
 
-/// Equal for results of the same work, with the same settings, on the same system.
-std::string rerunKeyOf(const Result& result);
-
-/// Returns a filter that matches this result, and its reruns once there are any. If no filter by names would leave
-/// the other results out, it names the result's ref.
-Filter stableFilterOf(const Result& result, const ResultIndex& index);
+/// Names a result by its ref. The filter also has its round, which limits its rank to that round.
+Filter filterOfOnly(const Result& result);
 
 /// Replaces what means something only on this machine, which is the path of an import, with its results' refs.
 View withoutLocalPaths(View view, const ResultIndex& index);

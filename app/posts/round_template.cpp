@@ -66,10 +66,18 @@ void addRoundSummary(Draft& draft, const std::string& submitter) {
   const bool anyUnverified = std::ranges::count(draft.results, Origin::Unverified, &Result::origin) > 0;
   const std::string round = joinNonEmpty(
       {first.division.empty() ? "" : "the " + capitalized(first.division) + " division", suiteTitle(first)}, " of ");
+  // A narrow filter must not pass for all that the submitter has.
+  View whole;
+  for (const Field field : {Field::Suite, Field::Round, Field::Submitter, Field::Division}) {
+    if (!valueOf(first, field).empty()) whole.filter.values[field] = {valueOf(first, field)};
+  }
+  const bool isPart = draft.resultsOf(whole).size() > draft.results.size();
+  const std::string count = draft.valueOf(ValueKind::ResultCount, View{.filter = draft.scope.filter});
   draft.addParagraph(
-      {fmt::format("{} has {} in {}.", submitter,
-                   draft.valueOf(ValueKind::ResultCount, View{.filter = draft.scope.filter}), plainInMarkdown(round)),
-       fmt::format("The entries cover {}{}.", listedInMarkdown(benchmarks),
+      {fmt::format("{} has {} in {}.", submitter, isPart ? draft.valueOf(ValueKind::ResultCount, whole) : count,
+                   plainInMarkdown(round)),
+       isPart ? "This post is about " + count + " among them." : "",
+       fmt::format("They cover {}{}.", listedInMarkdown(benchmarks),
                    accelerators.empty() ? "" : ", on " + accelerators + " accelerators"),
        anyUnverified ? "Results that are marked as unverified have not been reviewed by MLCommons." : ""});
   View board = draft.asChart(&scoreboardChart);

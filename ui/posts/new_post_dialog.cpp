@@ -55,8 +55,10 @@ NewPostDialog::NewPostDialog(PostsClient& client, const View& view, QWidget* par
     client.ask(
         this, [kind, view](const PostSources& sources) { return tryDraft(kind, view, sources); },
         [this, button, label](const DraftOutcome& outcome) {
-          label->setText(qtText(outcome.hint));
-          label->setToolTip(plainTooltip(label->text()));
+          const QString hint = qtText(outcome.hint);
+          const bool fits = label->fontMetrics().horizontalAdvance(hint) < 1.7 * label->contentsRect().width();
+          label->setText(fits ? hint : hint.section(". ", 0, 0) + ".");
+          label->setToolTip(plainTooltip(hint));
           if (outcome.text.empty()) return;
           drafts_[choices_->id(button)] = outcome.text;
           button->setEnabled(true);

@@ -6,10 +6,14 @@
 #include <QPushButton>
 #include <algorithm>
 
+#include "app/posts/view_report.h"
+#include "app/services/brand_files.h"
+#include "core/model/text.h"
 #include "core/post/portable_views.h"
 #include "core/post/reruns.h"
 #include "ui/charts/chart_image.h"
 #include "ui/explore/explore_page.h"
+#include "ui/explore/saved_views_menu.h"
 #include "ui/posts/new_post_dialog.h"
 #include "ui/posts/post_editor.h"
 #include "ui/posts/post_export_dialog.h"
@@ -52,6 +56,7 @@ PostActions::PostActions(PostsClient& client, PostEditor& editor, ExplorePage& e
   updateStates();
   connect(&client_, &PostsClient::opened, this, &PostActions::updateStates);
   connect(&client_, &PostsClient::listed, this, &PostActions::updateStates);
+  connect(explore_.savedViews(), &SavedViewsMenu::reportRequested, this, &PostActions::writeReportOfViews);
   connect(&explore_, &ExplorePage::drawn, this, &PostActions::updateStates);
 }
 
@@ -156,17 +161,37 @@ void PostActions::askForExport(const CheckedPost& checked) {
   dialog->open();
 }
 
-void PostActions::writeExport(const std::shared_ptr<const DrawnPost>& post, const PostExportRequest& request) {
+bool PostActions::tryExport(const QString& summary, const std::function<Exported()>& write) {
   try {
     Diagnostics details;
-    for (const std::string& warning : exportPost(*post, request, renderChartImage, renderPostPdf).warnings)
-      details.push_back({.cause = warning});
-    client_.accept(post);
-    emit changed();
-    emit reported(tr("Exported the post to %1.").arg(qtText(request.folder)), details);
+    for (const std::string& warning : write().warnings) details.push_back({.cause = warning});
+    emit reported(details.empty() ? summary : summary + tr(" See the details before you publish."), details);
+    return true;
   } catch (const Error& error) {
     emit failed(qtText(error.what()));
+    return false;
   }
+}
+
+void PostActions::writeExport(const std::shared_ptr<const DrawnPost>& post, const PostExportRequest& request) {
+  const auto write = [&] { return exportPost(*post, request, renderChartImage, renderPostPdf); };
+  if (!tryExport(tr("Exported the post to %1.").arg(qtText(request.folder)), write)) return;
+  client_.accept(post);
+  emit changed();
+}
+
+void PostActions::writeReportOfViews(const std::vector<std::string>& names, const std::string& title,
+                                     const std::string& folder) {
+  client_.ask(
+      this,
+      [names, title, database = client_.databasePath()](const PostSources& sources) {
+        return std::make_shared<const DrawnPost>(
+            drawReport(names, title, {sources.explorer, sources.database, databaseBrand(database)}));
+      },
+      [this, folder, count = countOf(names.size(), "view")](const std::shared_ptr<const DrawnPost>& report) {
+        tryExport(tr("Wrote %1 to report.md and report.html in %2.").arg(qtText(count), qtText(folder)),
+                  [&] { return writeReport(*report, folder, ExportFormat::Png, renderChartImage); });
+      });
 }
 
 }  // namespace pitwall

@@ -50,6 +50,9 @@ class PostActions : public QObject {
   void addShownFigure();
   void askForExport(const CheckedPost& checked);
   void writeExport(const std::shared_ptr<const DrawnPost>& post, const PostExportRequest& request);
+  void writeReportOfViews(const std::vector<std::string>& names, const std::string& title, const std::string& folder);
+  /// Reports the outcome, and returns whether the files were written.
+  bool tryExport(const QString& summary, const std::function<Exported()>& write);
 
   PostsClient& client_;
   PostEditor& editor_;

@@ -26,6 +26,7 @@ class PostsClient : public QObject {
  public:
   explicit PostsClient(const std::string& databasePath, QObject* parent = nullptr);
 
+  const std::string& databasePath() const { return databasePath_; }
   void setSnapshot(ResultSnapshot snapshot) { snapshot_ = std::move(snapshot); }
   const ResultSnapshot& snapshot() const { return snapshot_; }
   /// The path of the open post, or an empty one.

@@ -29,6 +29,7 @@ ValueDialog::ValueDialog(PostsClient& client, const View& view, QWidget* parent)
   table_->setSelectionMode(QAbstractItemView::SingleSelection);
   table_->setMinimumSize(
       900, (static_cast<int>(allNames<ValueKind>().size()) + 1) * table_->verticalHeader()->defaultSectionSize() + 8);
+  subject_->setFocus();
   acceptButtonOf(*this)->setEnabled(false);
   connect(table_, &QTableWidget::itemSelectionChanged, this,
           [this] { acceptButtonOf(*this)->setEnabled(!markdown().empty()); });
@@ -76,6 +77,7 @@ void ValueDialog::showValues(const std::vector<OfferedValue>& values) {
     if (isOffered && markdown().empty()) table_->selectRow(row);
   }
   acceptButtonOf(*this)->setEnabled(!markdown().empty());
+  acceptButtonOf(*this)->setDefault(true);
 }
 
 }  // namespace pitwall

@@ -9,7 +9,6 @@
 #include "core/view/view_options.h"
 #include "ui/charts/chart_image.h"
 #include "ui/explore/explore_page.h"
-#include "ui/explore/saved_views_menu.h"
 #include "ui/publish/chart_export_dialog.h"
 #include "ui/publish/table_export_dialog.h"
 #include "ui/qt_text.h"
@@ -53,7 +52,6 @@ Publisher::Publisher(ExplorePage& page, const std::string& databasePath)
   };
   updateActions();
   connect(&page, &ExplorePage::drawn, this, updateActions);
-  connect(page.savedViews(), &SavedViewsMenu::reportRequested, this, &Publisher::writeReport);
   page.addFigureButton(export_, true);
   page.addActions({copyImage_, copyCommand_, export_});
 }
@@ -90,20 +88,6 @@ void Publisher::copyImage() {
   } catch (const Error& error) {
     emit failed(qtText(error.what()));
   }
-}
-
-void Publisher::writeReport(const std::vector<std::string>& names, const std::string& title,
-                            const std::string& folder) {
-  page_.client().requestReport(names, [this, title, folder](const std::vector<ReportPart>& parts) {
-    try {
-      const Exported outcome = pitwall::writeReport(parts, title, folder, ExportFormat::Png, renderChartImage);
-      report(
-          tr("Wrote %1 to report.md and report.html in %2.").arg(qtText(countOf(parts.size(), "view")), qtText(folder)),
-          outcome.warnings);
-    } catch (const Error& error) {
-      emit failed(qtText(error.what()));
-    }
-  });
 }
 
 void Publisher::report(const QString& summary, const std::vector<std::string>& warnings) {

@@ -11,7 +11,7 @@ namespace pitwall {
 
 class ExplorePage;
 
-/// The actions that export the current chart or table to a file, a report or the clipboard.
+/// The actions that export the current chart or table to a file or the clipboard.
 class Publisher : public QObject {
   Q_OBJECT
 
@@ -28,7 +28,6 @@ class Publisher : public QObject {
  private:
   void openDialog();
   void copyImage();
-  void writeReport(const std::vector<std::string>& names, const std::string& title, const std::string& folder);
   void report(const QString& summary, const std::vector<std::string>& warnings);
   /// Calls `action` once the latest view has been drawn, so that an outdated chart is never exported.
   void whenDrawn(void (Publisher::*action)());

@@ -62,8 +62,10 @@ TEST_F(LiveValues, ARerunChangesTextAndChartTogetherAndIsPointedOut) {
   EXPECT_EQ(scratch.shell("pitwall post check post.md").exitCode, 0);
 
   output("mkdir -p again/v1.0/Acme; cp -r v1.0/Acme/systems again/v1.0/Acme");
-  writeRuns(scratch, "again/v1.0/Acme/results/box-NVBRIDGE/bert", {87, 87, 88, 88, 88, 88, 88, 88, 89, 89},
-            {.startSeconds = 1.9e9, .benchmark = "bert"});
+  for (int run = 0; run < 10; ++run) {
+    const LogSample later{.minutes = 88, .startSeconds = 1.7e9 + run * 1e5, .benchmark = "bert"};
+    scratch.write("again/v1.0/Acme/results/box-NVBRIDGE/bert/result_" + std::to_string(run) + ".txt", later.text());
+  }
   output("pitwall import again");
   const ProcessOutcome check = scratch.shell("pitwall post check post.md");
   EXPECT_EQ(check.exitCode, 3);
@@ -85,7 +87,7 @@ TEST_F(LiveValues, TheCheckListsRulesIdsUnverifiedFiguresAndScatter) {
   scratch.write("post.md", R"(# MLPerf
 
 ```pitwall
-chart time-to-train --benchmark bert --round 0.7 --round 1.0 --submitter Dell --submitter Acme
+chart time-to-train --benchmark bert --round 0.7 --round 1.0 --submitter NVIDIA --submitter Acme --accelerators 8
 ```
 
 `pitwall value lead --round 5.1 --submitter Dell --benchmark dlrm_dcnv2 --accelerator H200`

@@ -22,6 +22,8 @@ TEST_F(PostTemplates, ARoundGivesLossesAsPlainlyAsWins) {
             HasSubstr("| 9.85 min | 5th of 5 | 16.2% more time | slower |"),
             HasSubstr("RTX PRO 6000 trains 0.43× as fast as H200. It is slower."),
             HasSubstr("v5.1 trains 0.92× to 1.68× as fast as v5.0")));
+  EXPECT_THAT(exported(output("pitwall post draft round --round 5.1 --submitter Dell --accelerators 8")),
+              AllOf(HasSubstr("Dell has 34 results"), HasSubstr("This post is about 25 results")));
 }
 
 TEST_F(PostTemplates, TheOthersGiveTheFiguresOfThePublishedReports) {

@@ -24,7 +24,10 @@ figcaption, .pitwall-notes, .pitwall-source { font-size: 13px; line-height: 1.5;
 .pitwall-notes { margin-top: 3em; border-top: 1px solid #e2e5ea; padding-top: 1em; overflow-wrap: anywhere }
 .pitwall-notes ol { padding-left: 1.8em }
 .pitwall-notes li, .pitwall-notes li p { margin: 0 0 .5em }
-table { display: block; overflow-x: auto; border-collapse: collapse; font-size: 14px; line-height: 1.4 }
+table { display: block; overflow-x: auto; border-collapse: collapse; font-size: 14px; line-height: 1.4;
+  /* A shadow at the right edge shows that a table goes on. */
+  background: linear-gradient(to left, #fff 40%, #fff0) right / 48px 100% no-repeat local,
+    linear-gradient(to left, #0005, #0000) right / 16px 100% no-repeat scroll }
 th, td { padding: 6px 10px; border-bottom: 1px solid #e2e5ea; vertical-align: top }
 th { border-bottom: 2px solid var(--accent); vertical-align: bottom }
 th:not([align]) { text-align: left }
@@ -35,7 +38,7 @@ pre { overflow-x: auto; background: #f3f4f6; padding: .8em; font-size: 14px }
   body { margin-top: 1.2em; font-size: 16px }
   h1 { font-size: 1.55em }
   .pitwall-figure img { margin: 0 -16px; max-width: calc(100% + 32px) }
-  td:not([align=right]) { min-width: 6.5em }
+  th, td { padding: 5px 6px; font-size: 13px }
 }
 )css";
 

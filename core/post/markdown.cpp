@@ -59,9 +59,22 @@ std::vector<Node*> nodesUnder(Node* root) {
   return nodes;
 }
 
+/// The library pads each row of a table to the table's width, so a short text could make it use gigabytes.
+void checkTableSizes(std::string_view text) {
+  constexpr std::size_t maxCells = 200'000;
+  std::size_t cells = 0;
+  std::size_t widest = 0;
+  forEachTextLine(text, [&](std::string_view line) {
+    widest = trimmed(line).empty() ? 0 : std::max<std::size_t>(widest, std::ranges::count(line, '|'));
+    cells += widest;
+  });
+  if (cells > maxCells) throw Error("The post's tables have more than 200,000 cells.", "Split the post.");
+}
+
 class SyntaxTree {
  public:
   explicit SyntaxTree(std::string_view text) : frontMatter(frontMatterOf(text)) {
+    checkTableSizes(text);
     static std::once_flag isRegistered;
     std::call_once(isRegistered, cmark_gfm_core_extensions_ensure_registered);
     for (const char* extension : {"table", "strikethrough"})

@@ -26,7 +26,7 @@ struct PostOutline {
   Diagnostics warnings;
 };
 
-/// The text must be valid UTF-8, with lines that end in LF.
+/// The text must be valid UTF-8, with lines that end in LF. Throws Error if its tables are too large.
 PostOutline outlineOfPost(std::string_view text);
 
 enum class Markup { Html, Markdown };

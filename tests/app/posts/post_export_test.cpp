@@ -75,6 +75,10 @@ TEST_F(PostExport, APostAsEditorsSaveItGivesTheSamePage) {
   EXPECT_THAT(failure("pitwall report latin.md -o other"), HasSubstr("latin.md:3: The line is not text in UTF-8"));
   output("yes 'a long post' | head -c 300000 > long.md || true");
   EXPECT_THAT(failure("pitwall report long.md -o other"), HasSubstr("long.md"));
+  scratch.write("wide.md", join(std::vector<std::string>(5000, "a"), "|") + "\n" +
+                               join(std::vector<std::string>(5000, "-"), "|") + "\n" +
+                               join(std::vector<std::string>(5000, "b"), "\n"));
+  EXPECT_THAT(failure("pitwall report wide.md -o other"), HasSubstr("more than 200,000 cells"));
 }
 
 TEST_F(PostExport, APostWithFaultsListsThemAllAndWritesNothing) {

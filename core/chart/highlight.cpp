@@ -97,7 +97,7 @@ std::optional<Field> Highlight::onlyField() const {
 
 std::string Highlight::whyNoMatch(const ResultPtrs& shown) const {
   if (lacksOurSubmitter()) return "no brand says which submitter is ours. Name one in the brand.";
-  const std::string cause = "none of the results that are shown matches " + label(shown) + ".";
+  std::string cause = "none of the results that are shown matches " + label(shown) + ".";
   const std::optional<Field> field = onlyField();
   if (!field) return cause;
   const std::string wanted = *filter_.chosen(*field).begin();

@@ -91,7 +91,7 @@ std::vector<std::string> TableSpec::paragraphs() const {
 
 std::string TableSpec::body(OutputFormat format) const {
   if (isDataFormat(format)) return tableText(data ? *data : table, format);
-  const std::string cells = tableText(table, format, brand.get());
+  std::string cells = tableText(table, format, brand.get());
   if (highlighted.empty()) return cells;
   return cells + tableParagraph((format == OutputFormat::Table ? "* " : "In bold: ") + highlighted + ".", format);
 }

@@ -7,6 +7,7 @@
 
 #include "core/ingest/system_builder.h"
 #include "core/model/description_fields.h"
+#include "core/model/huge_pages.h"
 #include "core/model/text.h"
 #include "db/json_columns.h"
 
@@ -106,7 +107,11 @@ void completeSystems(const std::vector<SystemRow>& rows, DescriptionParser parse
 /// which needs no connection, so a second thread does that while this one reads.
 std::vector<Result> loadWithoutRuns(Database& database, Statement systemsQuery, DescriptionParser parseDescription,
                                     Statement resultsQuery, std::size_t expectedCount) {
-  auto allocated = std::async([expectedCount] { return std::vector<Result>(expectedCount); });
+  auto allocated = std::async([expectedCount] {
+    std::vector<Result> blanks = reservedInHugePages<Result>(expectedCount);
+    blanks.resize(expectedCount);
+    return blanks;
+  });
   const auto corrections = loadCorrections(database);
   // Freeing the texts one by one would fragment the heap, which slows down every allocation that follows.
   std::pmr::monotonic_buffer_resource textMemory;

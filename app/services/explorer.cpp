@@ -1,6 +1,7 @@
 #include "app/services/explorer.h"
 
 #include <algorithm>
+#include <future>
 #include <map>
 #include <mutex>
 #include <unordered_map>
@@ -28,8 +29,9 @@ const std::vector<FullResult>& parsedCatalog(Suite suite) {
 
 /// The suite whose absent results matter to a chart. Like the charts, this prefers a time to train, and then the first
 /// of several suites.
-Suite leadingSuiteOf(const ResultPtrs& results) {
+Suite leadingSuiteOf(const ResultPtrs& results, const Filter& filter) {
   if (results.empty()) return Suite::Training;
+  if (filter.suite()) return results.front()->suite;
   const auto order = [](const Result* result) {
     return std::pair(!result->measures(Measurement::TimeToTrain), result->suite);
   };
@@ -49,6 +51,12 @@ ResultList Explorer::list(const View& view, const std::vector<Field>& facets) {
   const ResultIndex::Rejections& rejections = rejectionsOf(view.filter);
   ResultList list{snapshot_, view.filter, {}, Baseline(*snapshot_, view.baseline)};
   list.countInSuite = ResultIndex::countInSuites(rejections);
+  auto counted = std::async(facets.empty() ? std::launch::deferred : std::launch::async, [&] {
+    std::vector<Facet> all;
+    all.reserve(facets.size());
+    for (const Field field : facets) all.push_back(snapshot_->facet(field, view.filter, rejections));
+    return all;
+  });
   // All results are sorted once, so that a change of filter only picks from them.
   if (const std::pair order(view.sort, view.sort.column == "ratio" ? view.baseline : 0);
       sorted_.empty() || order != sortedBy_) {
@@ -58,8 +66,8 @@ ResultList Explorer::list(const View& view, const std::vector<Field>& facets) {
   }
   std::ranges::copy_if(sorted_, std::back_inserter(list.rows),
                        [&](const Result* result) { return rejections[result - snapshot_->results().data()] == 0; });
-  for (const Field field : facets) list.facets.push_back(snapshot_->facet(field, view.filter, rejections));
   if (!facets.empty()) list.parameterNames = parameterNamesOf(list.rows);
+  list.facets = counted.get();
   return list;
 }
 
@@ -123,7 +131,7 @@ Drawing Explorer::draw(const View& view, Database& database, const BrandPtr& bra
   } else {
     ChartSurroundings around{
         .source = &source, .baseline = baseline, .published = [&] { return published(results); }, .brand = brand};
-    const Suite suite = leadingSuiteOf(results);
+    const Suite suite = leadingSuiteOf(results, view.filter);
     if (view.chart.kind->usesWholeCatalog) {
       around.absent = bundledCatalogAbout(suite).absent;
       around.rounds = view.filter.chosen(Field::Round);
@@ -161,10 +169,23 @@ std::vector<PublishingCheck> Explorer::publishingChecks(const View& view, const 
 std::optional<UnsuitableCharts> Explorer::unsuitableCharts(const Filter& filter,
                                                            const std::function<bool()>& isWanted) {
   const ResultPtrs results = snapshot_->passing(rejectionsOf(filter));
+  // Many kinds accept none of the results. They all test one batch while it is in the cache, so that the results are
+  // read from memory once, and not once for each kind.
+  constexpr std::ptrdiff_t batchSize = 256;
+  std::vector<ChartKind> acceptingNone(allCharts().begin(), allCharts().end());
+  const auto batchAt = [&results](std::ptrdiff_t start) {
+    return ResultPtrs(results.begin() + start, results.begin() + std::min(start + batchSize, std::ssize(results)));
+  };
+  for (std::ptrdiff_t start = 0; start < std::ssize(results); start += batchSize) {
+    if (!isWanted()) return std::nullopt;
+    std::erase_if(acceptingNone, [batch = batchAt(start)](ChartKind kind) { return kind->acceptsAny(batch); });
+  }
+  const ResultPtrs firstBatch = batchAt(0);
   UnsuitableCharts unsuitable;
   for (const ChartKind kind : allCharts()) {
     if (!isWanted()) return std::nullopt;
-    if (std::string why = whyUnsuitable(kind, results); !why.empty()) unsuitable[kind] = std::move(why);
+    std::string why = whyUnsuitable(kind, std::ranges::count(acceptingNone, kind) > 0 ? firstBatch : results);
+    if (!why.empty()) unsuitable[kind] = std::move(why);
   }
   return unsuitable;
 }

@@ -9,6 +9,7 @@
 #include "core/analysis/group_by.h"
 #include "core/analysis/inference_checks.h"
 #include "core/analysis/publishing_rules.h"
+#include "core/analysis/repeats.h"
 #include "core/model/text.h"
 #include "core/rules/benchmarks.h"
 #include "core/rules/inference.h"
@@ -102,7 +103,7 @@ bool isBetter(const Result& result, const Result& other) {
   return result.status == other.status ? speedUp(result, other) > 1 : result.status == Status::Valid;
 }
 
-bool haveSameRuns(const Result& a, const Result& b) { return !a.fingerprint.empty() && a.fingerprint == b.fingerprint; }
+bool haveSameRuns(const Result& a, const Result& b) { return runsKeyOf(a) == runsKeyOf(b); }
 
 Comparability comparabilityWith(const Result& result, const std::string& round) {
   if (result.round == round) return Comparability::Comparable;
@@ -144,7 +145,9 @@ std::vector<ResultPtrs> splitByComparableRounds(const ResultPtrs& alike) {
 }
 
 bool usesMig(const System& system) {
-  return contains(system.id, "MIG") || contains(system.described("accelerator_model_name"), "MIG");
+  static const std::string field = "accelerator_model_name";
+  const auto described = system.description.find(field);
+  return contains(system.id, "MIG") || (described != system.description.end() && contains(described->second, "MIG"));
 }
 
 bool hasMeasuredPower(const Result& result) {

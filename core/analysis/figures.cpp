@@ -11,23 +11,10 @@
 #include "core/posix/clock.h"
 
 namespace pitwall {
-namespace {
-
-/// Returns three significant digits of a number below 1, without an exponent unless it is vanishingly small.
-std::string smallNumberText(double value) {
-  const double size = std::abs(value);
-  if (size == 0 || size < 1e-9) return fmt::format("{:.3g}", value);
-  std::string text = fmt::format("{:.{}f}", value, 2 - static_cast<int>(std::floor(std::log10(size))));
-  text.erase(text.find_last_not_of('0') + 1);
-  if (text.ends_with('.')) text.pop_back();
-  return text;
-}
-
-}  // namespace
 
 std::string formatFigure(double value) {
   const double size = std::abs(value);
-  if (size < 1) return smallNumberText(value);
+  if (size < 1) return decimalText(value, 3);
   if (size >= 1e15) return fmt::format("{:.3g}", value);
   if (size < 10'000) return fmt::format("{:.2f}", value);
   return (value < 0 ? "-" : "") + countOf(static_cast<std::size_t>(std::llround(size)), "");
@@ -58,7 +45,7 @@ RatioFormat::RatioFormat(const std::vector<double>& ratios) {
 }
 
 std::string RatioFormat::operator()(double ratio) const {
-  return ratio < 0.1 ? smallNumberText(ratio) : fmt::format("{:.{}f}", ratio, decimals_);
+  return ratio < 0.1 ? decimalText(ratio, 3) : fmt::format("{:.{}f}", ratio, decimals_);
 }
 
 std::string timeChangeText(double ratio) {
@@ -154,11 +141,11 @@ std::string linkLabel(const System& system) {
   return nameOf(system.interconnect) + (system.inferred.contains(SystemField::Interconnect) ? " (inferred)" : "");
 }
 
-std::string listInWords(std::vector<std::string> items) {
+std::string listInWords(std::vector<std::string> items, const std::string& conjunction) {
   if (items.empty()) return "";
   const std::string last = std::move(items.back());
   items.pop_back();
-  return joinNonEmpty({join(items, ", "), last}, " and ");
+  return joinNonEmpty({join(items, ", "), last}, " " + conjunction + " ");
 }
 
 std::string capitalized(std::string text) {

@@ -80,7 +80,7 @@ std::string suiteTitle(const Result& result, bool withRound = true);
 std::string linkLabel(const System& system);
 
 /// "a", "a and b", "a, b and c".
-std::string listInWords(std::vector<std::string> items);
+std::string listInWords(std::vector<std::string> items, const std::string& conjunction = "and");
 
 std::string capitalized(std::string text);
 

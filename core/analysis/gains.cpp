@@ -15,6 +15,7 @@
 #include "core/analysis/pairing.h"
 #include "core/analysis/repeats.h"
 #include "core/model/text.h"
+#include "core/rules/accelerator_specs.h"
 #include "core/rules/names.h"
 
 namespace pitwall {
@@ -37,13 +38,7 @@ bool goesWith(Field trait, const Dimension& compared) {
 /// What a result's work must agree in with its counterpart's. The preset is a label for the parameters that define the
 /// work, so if one of those is compared, the others take its place. So do a sweep's other axes.
 std::string workBesides(const Result& result, const Dimension& compared) {
-  if (!compared.isParameter()) return result.preset;
-  Parameters others = result.parameters;
-  std::erase_if(others, [&compared](const Parameter& parameter) {
-    return isSameParameterName(parameter.name, compared.parameter) || !(parameter.definesWork || parameter.isSwept);
-  });
-  std::ranges::sort(others, {}, &Parameter::name);
-  return parametersText(others);
+  return compared.isParameter() ? parametersBesides(result, compared, true) : result.preset;
 }
 
 /// Returns the compared parameter if it defines the result's work, and null otherwise.
@@ -66,6 +61,18 @@ std::string traitLabel(const Result& result, Field trait) {
   if (trait == Field::Accelerator && isSubmission && result.system->accelerators() > 0)
     return printable(result.system->accelerator.name());
   return groupLabel(result, trait);
+}
+
+/// True for a submission whose accelerators are joined by their maker's own fabric, such as NVLink or Infinity Fabric.
+/// That comes with the accelerator, so it keeps no two makers' accelerators apart.
+bool usesMakersFabric(const Result& result) {
+  if (result.origin == Origin::NonMlperf) return false;
+  const Interconnect link = effectiveLinkOf(*result.system);
+  if (link == Interconnect::Pcie || isNvLink(link)) return link == Interconnect::NvLink;
+  if (link != Interconnect::Unknown) return result.system->accelerator.formFactor != "PCIe";
+  return std::ranges::any_of(acceleratorSpecs(), [&result](const AcceleratorSpec& spec) {
+    return spec.accelerator.model == result.system->accelerator.model && spec.maker != "NVIDIA";
+  });
 }
 
 /// A result's value of the compared field. NVSwitch differs from NVLink only in the user's own measurements.
@@ -103,7 +110,10 @@ std::vector<ResultPtrs> groupsAlikeBut(const ResultPtrs& results, const Dimensio
     std::string traits = compared == Field::Interconnect ? accelerator.model : accelerator.name();
     if (goesWith(Field::Accelerator, compared)) traits.clear();
     for (const Field trait : gainTraits) {
-      if (trait != Field::Accelerator && !goesWith(trait, compared)) traits += "|" + traitLabel(result, trait);
+      if (trait == Field::Accelerator || goesWith(trait, compared)) continue;
+      const bool comesWithIt =
+          trait == Field::Interconnect && compared == Field::Accelerator && usesMakersFabric(result);
+      traits += "|" + (comesWithIt ? "fabric" : traitLabel(result, trait));
     }
     return std::tuple_cat(std::tie(result.suite, result.benchmark, result.scenario, result.metric.unit),
                           std::tuple(datasetBesides(result, compared), workBesides(result, compared), traits));
@@ -185,8 +195,11 @@ void nameGroups(Gains& gains) {
   for (const Field trait : gainTraits) {
     const auto labelOf = [trait](const Result* result) { return traitInTitle(*result, trait); };
     if (goesWith(trait, compared) || !differ(labelOf)) continue;
-    for (GainGroup& group : gains.groups)
-      group.title = joinNonEmpty({group.title, labelOf(group.members.front())}, ", ");
+    for (GainGroup& group : gains.groups) {
+      const std::string label = labelOf(group.members.front());
+      const bool isShared = std::ranges::count(group.members, label, labelOf) == std::ssize(group.members);
+      if (isShared || trait != Field::Interconnect) group.title = joinNonEmpty({group.title, label}, ", ");
+    }
   }
   nameOtherParameters(gains);
   gains.baseline = positionOf(*baselines.front(), compared);
@@ -283,6 +296,9 @@ std::string otherDifferencesIn(const Gains& gains) {
       const bool isOtherFramework =
           squashed(valueOf(*member, Field::Framework)) != squashed(valueOf(baseline, Field::Framework));
       if (isOtherFramework && gains.compared != Field::Framework) headings.insert("framework");
+      const bool isOtherLink =
+          isNvLink(effectiveLinkOf(*member->system)) != isNvLink(effectiveLinkOf(*baseline.system));
+      if (isOtherLink && gains.compared == Field::Accelerator) headings.insert("interconnect");
       for (const Parameter& own : member->parameters) {
         const Parameter* base = findParameter(baseline.parameters, own.name);
         const bool isCompared = gains.compared && (isSameParameterName(own.name, gains.compared->parameter) ||
@@ -315,12 +331,14 @@ std::vector<std::string> traitsOf(const ResultPtrs& results) {
   const bool nodesVary = varies(results, Field::Nodes);
   for (const Result* result : results) {
     const System& system = *result->system;
-    texts.push_back(printable(joinNonEmpty(
-        {hardwareSummary(system),
-         nodesVary && system.nodes && !system.accelerators() ? countOf(*system.nodes, "node") : "", result->precision,
-         linksVary && system.interconnect != Interconnect::Unknown ? linkLabel(system) : "",
-         frameworksVary && result->origin == Origin::NonMlperf ? system.described("framework") : ""},
-        ", ")));
+    const bool isLinkNamed = system.interconnect != Interconnect::Unknown &&
+                             (system.interconnect != Interconnect::Other || result->origin == Origin::NonMlperf);
+    texts.push_back(printable(
+        joinNonEmpty({hardwareSummary(system),
+                      nodesVary && system.nodes && !system.accelerators() ? countOf(*system.nodes, "node") : "",
+                      result->precision, linksVary && isLinkNamed ? linkLabel(system) : "",
+                      frameworksVary && result->origin == Origin::NonMlperf ? system.described("framework") : ""},
+                     ", ")));
   }
   return texts;
 }

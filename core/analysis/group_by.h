@@ -24,12 +24,29 @@ struct TupleHash {
   }
 };
 
+/// Starts to load what keys are usually made of, for the results that come soon after this one. Results are large, so
+/// a pass over many of them otherwise spends most of its time waiting for memory.
+inline void prefetchAhead(const ResultPtrs& results, std::size_t index) {
+  constexpr std::size_t distance = 8;
+  if (index + distance >= results.size()) return;
+  const Result& later = *results[index + distance];
+  __builtin_prefetch(&later.suite);
+  __builtin_prefetch(&later.system);
+  __builtin_prefetch(&later.scenario);
+  __builtin_prefetch(&later.dataset);
+  __builtin_prefetch(&later.precision);
+  __builtin_prefetch(&later.metric.unit);
+  __builtin_prefetch(&later.value);
+}
+
 /// Groups results by a tuple, which may hold references into them. Groups and members keep their order.
 template <typename KeyOf>
 std::vector<ResultPtrs> groupBy(const ResultPtrs& results, KeyOf keyOf) {
   std::unordered_map<std::invoke_result_t<KeyOf, const Result&>, std::size_t, TupleHash> indexes;
   std::vector<ResultPtrs> groups;
-  for (const Result* result : results) {
+  for (std::size_t index = 0; index < results.size(); ++index) {
+    prefetchAhead(results, index);
+    const Result* result = results[index];
     const auto [entry, isNew] = indexes.try_emplace(keyOf(*result), groups.size());
     if (isNew) groups.emplace_back();
     groups[entry->second].push_back(result);

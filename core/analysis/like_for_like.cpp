@@ -67,6 +67,16 @@ std::vector<ResultPtrs> splitLikeForLike(const std::vector<ResultPtrs>& groups,
   return all;
 }
 
+std::string parametersBesides(const Result& result, const Dimension& compared, bool withSwept) {
+  Parameters others = result.parameters;
+  std::erase_if(others, [&](const Parameter& parameter) {
+    const bool isCompared = compared.isParameter() && isSameParameterName(parameter.name, compared.parameter);
+    return isCompared || !(parameter.definesWork || (withSwept && parameter.isSwept));
+  });
+  std::ranges::sort(others, {}, &Parameter::name);
+  return parametersText(others);
+}
+
 std::vector<std::string> parametersOfGroups(const std::vector<ResultPtrs>& groups) {
   std::vector<Parameters> shared;
   std::map<std::pair<std::string, std::string>, std::size_t> uses;

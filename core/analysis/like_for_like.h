@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/analysis/fields.h"
 #include "core/model/result.h"
 
 namespace pitwall {
@@ -15,6 +16,10 @@ namespace pitwall {
 /// only along with the axis, as a learning rate does with the size, and a remark that is unique to each result, do not.
 std::vector<ResultPtrs> splitLikeForLike(const std::vector<ResultPtrs>& groups,
                                          const std::function<std::string(const Result&)>& positionOf);
+
+/// Returns as text the parameters that a result's counterpart must share: all but the compared one that define the
+/// work, and perhaps also those that were swept.
+std::string parametersBesides(const Result& result, const Dimension& compared, bool withSwept);
 
 /// For each group, the parameters that all its members share and that not all groups have: "NCCL_ALGO=Ring". Those
 /// that define the work are left out, since the workload's title names them, and so are those named after a field.

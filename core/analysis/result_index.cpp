@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "core/model/huge_pages.h"
 #include "core/model/text.h"
 
 namespace pitwall {
@@ -171,7 +172,7 @@ ResultIndex ResultIndex::updated(const std::vector<ResultId>& changedIds, std::v
     for (std::size_t column = 0; column < ColumnCount; ++column)
       index.columns_.push_back(mergeColumn(column, columns_[column], rows));
   });
-  index.results_.reserve(rows.size());
+  index.results_ = reservedInHugePages<Result>(rows.size());
   for (const MergedRow& row : rows) index.results_.push_back(*row.result);
   columns.get();
   return index;

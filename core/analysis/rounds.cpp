@@ -124,8 +124,13 @@ std::vector<RoundSeries> withoutRepeats(std::vector<RoundSeries> all) {
 
 Track naturalTrack(const ResultPtrs& results) {
   const auto key = [](const Result& result) { return std::tuple_cat(workloadKey(result), std::tie(result.round)); };
-  if (groupBy(results, key).size() == results.size()) return Track::Picked;
-  return findRoundSeries(results, Track::Platform).empty() ? Track::Best : Track::Platform;
+  std::set<decltype(key(*results.front()))> seen;
+  if (std::ranges::all_of(results, [&](const Result* result) { return seen.insert(key(*result)).second; }))
+    return Track::Picked;
+  // A platform has one submitter, and the first that has a series settles it.
+  const auto hasSeries = [](const ResultPtrs& own) { return !findRoundSeries(own, Track::Platform).empty(); };
+  const auto bySubmitter = groupBy(results, [](const Result& result) { return std::tie(result.submitter); });
+  return std::ranges::any_of(bySubmitter, hasSeries) ? Track::Platform : Track::Best;
 }
 
 }  // namespace pitwall

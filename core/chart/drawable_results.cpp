@@ -17,15 +17,20 @@ struct Selection {
   ResultPtrs fixedRates{};
   ResultPtrs unscored{};
   ResultPtrs zeros{};
+  bool isOfOneSuite = false;  ///< True if all are known to be of one suite, and all or none of them of MLPerf.
 };
 
 Selection selectPlottable(const ResultPtrs& results, const ResultRequirement& requirement,
                           const ChartRequest& request) {
   if (!request.kind->needsScores) return {.plottable = results};
   const bool comparesSpeeds = request.kind->comparesSpeeds != nullptr && request.kind->comparesSpeeds(request);
-  Selection selection;
+  const auto suiteOf = [](const Result* result) {
+    return std::pair(result->suite, result->origin == Origin::NonMlperf);
+  };
+  Selection selection{.plottable = {}, .isOfOneSuite = true};
   selection.plottable.reserve(results.size());
   for (const Result* result : results) {
+    if (suiteOf(result) != suiteOf(results.front())) selection.isOfOneSuite = false;
     if (!requirement.isMetBy(*result)) {
       selection.unaccepted.push_back(result);
     } else if (comparesSpeeds && hasFixedRate(*result)) {
@@ -96,7 +101,7 @@ DrawableResults drawableResultsOf(const ChartRequest& request, const ResultPtrs&
   note(selection.unaccepted, requirement.leftOutReason);
   note(selection.fixedRates, atFixedRate);
   note(selection.unscored, "with no score");
-  keepOneSuite(drawable.results, requirement, drawable.leftOut);
+  if (!selection.isOfOneSuite) keepOneSuite(drawable.results, requirement, drawable.leftOut);
   if (drawable.results.empty())
     drawable.whyEmpty = explainEmptyChart(results, selection, drawable.leftOut, request.kind);
   return drawable;

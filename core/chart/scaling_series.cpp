@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
-#include <numeric>
 #include <set>
 
 #include "core/analysis/comparability.h"
+#include "core/analysis/ranking.h"
+#include "core/analysis/repeats.h"
 #include "core/model/text.h"
 
 namespace pitwall {
@@ -31,32 +31,26 @@ std::size_t defaultSeriesLimitFor(const std::vector<ScalingSeries>& all) {
 
 /// One inference test is often entered for two accuracy targets. Its two series would be drawn on top of each other.
 void dropRepeatedSeries(std::vector<ScalingSeries>& all) {
-  std::set<std::vector<std::tuple<const System*, std::string, std::string, double>>> seen;
+  std::set<std::vector<RunsKey>> seen;
   std::erase_if(all, [&seen](const ScalingSeries& series) {
-    decltype(seen)::value_type figures;
-    for (const ScalingPoint& point : series.points) {
-      const Result& result = *point.result;
-      figures.emplace_back(result.system.get(), result.benchmark, result.scenario, *result.value);
-    }
-    return isMlperfInference(*series.points.front().result) && !seen.insert(std::move(figures)).second;
+    if (!isMlperfInference(*series.points.front().result)) return false;
+    std::vector<RunsKey> runs;
+    runs.reserve(series.points.size());
+    for (const ScalingPoint& point : series.points) runs.push_back(runsKeyOf(*point.result));
+    return !seen.insert(std::move(runs)).second;
   });
 }
 
 /// Keeps `limit` series in their order, the longest, largest and fastest, but so that no benchmark or accelerator has a
 /// second before all have a first.
 void keepSeriesInTurn(std::vector<ScalingSeries>& all, std::size_t limit) {
-  std::vector<std::size_t> order(all.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater(), [&all](std::size_t index) {
+  const auto meritOf = [&all](std::size_t index) {
     const std::vector<ScalingPoint>& points = all[index].points;
     const Result& largest = *points.back().result;
     return std::tuple(points.size(), points.back().size,
                       largest.metric.lowerIsBetter ? -*largest.value : *largest.value);
-  });
-  std::map<std::pair<std::string, std::string>, std::size_t> nextTurns;
-  std::vector<std::size_t> turns(all.size());
-  for (const std::size_t index : order) turns[index] = nextTurns[turnOf(all[index])]++;
-  std::ranges::stable_sort(order, {}, [&turns](std::size_t index) { return turns[index]; });
+  };
+  const auto order = rankInTurns(all.size(), meritOf, [&all](std::size_t index) { return turnOf(all[index]); });
   for (std::size_t place = limit; place < order.size(); ++place) all[order[place]].points.clear();
   std::erase_if(all, [](const ScalingSeries& series) { return series.points.empty(); });
 }

@@ -1,7 +1,7 @@
 #include "core/chart/scoreboard.h"
 
 #include <algorithm>
-#include <numeric>
+#include <cmath>
 #include <ranges>
 #include <unordered_map>
 #include <utility>
@@ -9,6 +9,7 @@
 #include "core/analysis/comparability.h"
 #include "core/analysis/figures.h"
 #include "core/analysis/group_by.h"
+#include "core/analysis/ranking.h"
 #include "core/chart/naming.h"
 #include "core/model/text.h"
 
@@ -62,9 +63,11 @@ void markBestCells(std::vector<ScoreboardRow>& rows) {
     }
     for (ScoreboardRow* row : members) {
       for (auto& [column, cell] : row->cells) {
-        // Two scores that read the same are a tie.
+        // Two scores that read the same are a tie. Only close ones can, and formatting is slow.
         const Result& leader = *best.at(column);
-        cell.isBest = cell.result->status == leader.status && formatScore(*cell.result) == formatScore(leader);
+        const bool isClose = std::abs(speedUp(*cell.result, leader) - 1) < 0.2;
+        cell.isBest =
+            isClose && cell.result->status == leader.status && formatScore(*cell.result) == formatScore(leader);
       }
     }
   }
@@ -72,6 +75,18 @@ void markBestCells(std::vector<ScoreboardRow>& rows) {
 
 std::ptrdiff_t bestCellsOf(const ScoreboardRow& row) {
   return std::ranges::count_if(row.cells | std::views::values, &ScoreboardCell::isBest);
+}
+
+/// Keeps the rows that lead in the most columns, and then the fullest.
+void keepBestBoardRows(std::vector<ScoreboardRow>& rows, std::size_t limit) {
+  std::vector<std::tuple<std::ptrdiff_t, std::ptrdiff_t, ScoreboardRow*>> ranked;
+  ranked.reserve(rows.size());
+  for (ScoreboardRow& row : rows) ranked.emplace_back(-bestCellsOf(row), -std::ssize(row.cells), &row);
+  std::vector<ScoreboardRow> kept(std::min(limit, rows.size()));
+  std::ranges::partial_sort(ranked, ranked.begin() + std::ssize(kept));
+  for (std::size_t place = 0; place < kept.size(); ++place)
+    kept[place] = std::move(*std::get<ScoreboardRow*>(ranked[place]));
+  rows = std::move(kept);
 }
 
 /// A board that has to leave out systems is only an excerpt, and stays readable with few benchmarks.
@@ -83,14 +98,9 @@ void keepFullestBoardColumns(Scoreboard& board) {
   for (const ScoreboardRow& row : board.rows) {
     for (const auto& [column, cell] : row.cells) ++counts[column];
   }
-  std::vector<std::size_t> order(counts.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater(), [&counts](std::size_t column) { return counts[column]; });
-  // Each benchmark gets its fullest column before any gets a second.
-  std::map<std::string_view, std::size_t> turnOfBenchmark;
-  std::vector<std::size_t> turns(counts.size());
-  for (const std::size_t column : order) turns[column] = turnOfBenchmark[board.columns[column].example->benchmark]++;
-  std::ranges::stable_sort(order, {}, [&turns](std::size_t column) { return turns[column]; });
+  const std::vector<std::size_t> order = rankInTurns(
+      counts.size(), [&counts](std::size_t column) { return counts[column]; },
+      [&board](std::size_t column) { return board.columns[column].example->benchmark; });
   for (ScoreboardRow& row : board.rows) {
     for (const std::size_t column : order | std::views::drop(mostColumns)) row.cells.erase(column);
   }
@@ -208,11 +218,7 @@ Scoreboard makeScoreboard(const ResultPtrs& results, std::size_t limit, bool nam
   ResultPtrs slower;
   for (const ResultPtrs& ofSystem : groupBy(results, rowKey)) {
     ScoreboardRow& row = board.rows.emplace_back();
-    for (const Result* result : ofSystem) {
-      const auto [entry, isNew] = row.cells.try_emplace(columns.at(result), ScoreboardCell{result});
-      const Result*& best = entry->second.result;
-      if (!isNew) slower.push_back(isBetter(*result, *best) ? std::exchange(best, result) : result);
-    }
+    for (const Result* result : ofSystem) keepBetter(row.cells[columns.at(result)].result, result, slower);
   }
   if (!slower.empty()) board.leftOut.push_back(leftOutNote(slower, "behind the best of the same system and benchmark"));
   markBestCells(board.rows);
@@ -221,9 +227,7 @@ Scoreboard makeScoreboard(const ResultPtrs& results, std::size_t limit, bool nam
     keepFullestBoardColumns(board);
     const ResultPtrs all = board.results();
     const std::size_t candidates = board.rows.size();
-    std::ranges::stable_sort(board.rows, std::greater(),
-                             [](const ScoreboardRow& row) { return std::pair(bestCellsOf(row), row.cells.size()); });
-    board.rows.resize(std::min(limit, candidates));
+    keepBestBoardRows(board.rows, limit);
     if (candidates > limit)
       board.leftOut.push_back(
           leftOutNote(allExcept(all, board.results()), "of " + countOf(candidates - limit, "further system")));

@@ -11,6 +11,7 @@
 #include "core/analysis/comparability.h"
 #include "core/analysis/figures.h"
 #include "core/analysis/group_by.h"
+#include "core/analysis/ranking.h"
 #include "core/chart/size_axis.h"
 #include "core/model/text.h"
 
@@ -97,9 +98,7 @@ std::string Sizing::finding(std::size_t count) const {
   if (sizes.empty()) return fmt::format("None of these systems reaches {}", targetText());
   const char* bound = lowerIsBetter ? "Under" : "Over";
   if (isExactlyMet) bound = "Reaching";
-  const std::string last = std::move(sizes.back());
-  sizes.pop_back();
-  return fmt::format("{} {} takes {}", bound, targetText(), joinNonEmpty({join(sizes, ", "), last}, " or "));
+  return fmt::format("{} {} takes {}", bound, targetText(), listInWords(sizes, "or"));
 }
 
 OptionStates Sizing::options() const {
@@ -122,10 +121,7 @@ Sizing findSizing(const ResultPtrs& results, std::optional<double> target, const
   for (const ResultPtrs& ofModel :
        groupBy(alike, [](const Result& result) { return std::tie(result.system->accelerator.model); })) {
     std::map<std::int64_t, const Result*> bestBySize;
-    for (const Result* result : ofModel) {
-      const auto [entry, isNew] = bestBySize.try_emplace(*result->system->accelerators(), result);
-      if (!isNew) slower.push_back(isBetter(*result, *entry->second) ? std::exchange(entry->second, result) : result);
-    }
+    for (const Result* result : ofModel) keepBetter(bestBySize[*result->system->accelerators()], result, slower);
     SizingSeries& series =
         sizing.series.emplace_back(SizingSeries{.model = ofModel.front()->system->accelerator.model});
     for (const auto& [size, result] : bestBySize) series.bestBySize.push_back(result);

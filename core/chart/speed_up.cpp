@@ -15,6 +15,7 @@
 #include "core/analysis/group_by.h"
 #include "core/analysis/like_for_like.h"
 #include "core/analysis/pairing.h"
+#include "core/analysis/ranking.h"
 #include "core/model/text.h"
 
 namespace pitwall {
@@ -25,17 +26,6 @@ using BestByValue = std::map<std::string, const Result*>;
 
 bool isOneOf(const Dimension& dimension, std::initializer_list<Field> fields) {
   return std::ranges::count(fields, dimension.field) > 0;
-}
-
-/// Returns the parameters that a counterpart must share: those that define the work or were swept.
-std::string parametersBesides(const Result& result, const Dimension& compared, bool withSwept) {
-  Parameters others = result.parameters;
-  std::erase_if(others, [&](const Parameter& parameter) {
-    const bool isCompared = compared.isParameter() && isSameParameterName(parameter.name, compared.parameter);
-    return isCompared || !(parameter.definesWork || (withSwept && parameter.isSwept));
-  });
-  std::ranges::sort(others, {}, &Parameter::name);
-  return parametersText(others);
 }
 
 /// Returns what a counterpart shares where possible, so that the ratio is the effect of the compared field alone.
@@ -90,9 +80,7 @@ Comparisons comparisonsIn(const std::vector<ResultPtrs>& sets, const Dimension& 
     ResultPtrs slower;
     for (const Result* result : set) {
       const std::string value = comparedValueOf(*result, compared);
-      if (value.empty()) continue;
-      const auto [entry, isNew] = bestByValue.try_emplace(value, result);
-      if (!isNew) slower.push_back(isBetter(*result, *entry->second) ? std::exchange(entry->second, result) : result);
+      if (!value.empty()) keepBetter(bestByValue[value], result, slower);
     }
     if (bestByValue.size() < 2) continue;
     found.sets.push_back(std::move(bestByValue));

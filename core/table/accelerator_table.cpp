@@ -111,6 +111,7 @@ std::optional<double> specFigureOf(const AcceleratorSpec& spec, const char* name
 Cell specCell(const AcceleratorSpec& spec, const SpecFigure& figure) {
   if (std::string_view(figure.name) == "link") return spec.link;
   const std::optional<double> value = specFigureOf(spec, figure.name);
+  if (const Count whole = asCount(value)) return Cell(value).shownAs(countOf(*whole, ""));
   return Cell(value).shownAs(value ? decimalText(*value) : "");
 }
 

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "core/analysis/comparability.h"
 #include "core/analysis/figures.h"
 #include "core/analysis/group_by.h"
 #include "core/catalog/catalog_notes.h"
+#include "core/chart/naming.h"
 #include "core/model/text.h"
 
 namespace pitwall {
@@ -28,12 +30,13 @@ constexpr bool shownAtFirst = true;
 constexpr bool onRequest = false;
 using R = const Result&;
 using B = const Baseline&;
-constexpr std::array<ListColumn, 35> listColumns{{
+constexpr std::array<ListColumn, 36> listColumns{{
     {"round", "Round", textColumn, shownAtFirst, [](R r, B) -> Cell { return r.round; }},
     {"submitter", "Submitter", textColumn, shownAtFirst, [](R r, B) -> Cell { return r.submitter; }},
     {"system", "System", textColumn, shownAtFirst, [](R r, B) -> Cell { return r.system->id; }},
     {"benchmark", "Benchmark", textColumn, shownAtFirst,
      [](R r, B) { return Cell(r.benchmark).shownAs(workloadTitle(r, false)); }},
+    {"varied", "Varied", textColumn, onRequest, [](R r, B) -> Cell { return sweepLabelOf(r); }},
     {"value", "Score", numberColumn, shownAtFirst, [](R r, B) { return Cell(r.value).shownAs(formatScore(r)); }},
     {"ratio", "As fast as baseline", numberColumn, onRequest,
      [](R r, B b) {
@@ -76,28 +79,42 @@ constexpr std::array<ListColumn, 35> listColumns{{
     {"parameters", "Parameters", false, false, [](R r, B) -> Cell { return parametersText(r.parameters); }},
 }};
 
-struct SortKey {
-  std::optional<double> number;
-  std::string text;
-  const Result* result;
-
-  bool isKnown() const { return number || !text.empty(); }
-};
-
-/// Gathers sorted inference scores by scenario and unit, so that the order is no ranking across them. Other results
-/// come first, and those with no score stay last.
-void keepScenariosApart(ResultPtrs& results) {
-  const auto isOfInference = [](const Result* result) { return isMlperfInference(*result) && result->value; };
-  if (std::ranges::none_of(results, isOfInference)) return;
-  const auto key = [&isOfInference](const Result& result) {
-    const bool isApart = isOfInference(&result);
-    return std::tuple(!result.value, std::string_view(isApart ? result.scenario.c_str() : ""),
-                      std::string_view(isApart ? result.metric.unit.c_str() : ""));
-  };
-  std::vector<ResultPtrs> groups = groupBy(results, key);
-  std::ranges::sort(groups, {}, [&key](const ResultPtrs& group) { return key(*group.front()); });
+/// Sorts by a key that is computed once for each result. Those that have none come last.
+template <typename KeyOf, typename Less>
+void sortByKey(ResultPtrs& results, bool descending, KeyOf keyOf, Less less) {
+  std::vector<std::pair<typename std::invoke_result_t<KeyOf, const Result&>::value_type, const Result*>> known;
+  known.reserve(results.size());
+  ResultPtrs unknown;
+  for (const Result* result : results) {
+    if (auto key = keyOf(*result)) {
+      known.emplace_back(std::move(*key), result);
+    } else {
+      unknown.push_back(result);
+    }
+  }
+  std::stable_sort(known.begin(), known.end(), [&](const auto& a, const auto& b) {
+    return descending ? less(b.first, a.first) : less(a.first, b.first);
+  });
   results.clear();
-  for (const ResultPtrs& group : groups) results.insert(results.end(), group.begin(), group.end());
+  for (const auto& [key, result] : known) results.push_back(result);
+  results.insert(results.end(), unknown.begin(), unknown.end());
+}
+
+/// Sorts inference scores within each scenario and unit, so that the order is no ranking across them. Other results
+/// come first, and those with no score last.
+void sortByScore(ResultPtrs& results, bool descending) {
+  const auto sectionOf = [](const Result& result) {
+    const bool isApart = isMlperfInference(result) && result.value;
+    return std::tuple(!result.value, isApart ? std::string_view(result.scenario) : "",
+                      isApart ? std::string_view(result.metric.unit) : "");
+  };
+  std::vector<ResultPtrs> sections = groupBy(results, sectionOf);
+  std::ranges::sort(sections, {}, [&sectionOf](const ResultPtrs& section) { return sectionOf(*section.front()); });
+  results.clear();
+  for (ResultPtrs& section : sections) {
+    sortByKey(section, descending, [](const Result& result) { return result.value; }, std::less());
+    results.insert(results.end(), section.begin(), section.end());
+  }
 }
 
 }  // namespace
@@ -109,11 +126,17 @@ const ListColumn* findListColumn(std::string_view name) {
   return found == listColumns.end() ? nullptr : found;
 }
 
-ListColumns chooseListColumns(const std::vector<std::string>& names, const Baseline& baseline) {
+ListColumns chooseListColumns(const std::vector<std::string>& names, const Baseline& baseline, const ResultPtrs& rows) {
   ListColumns columns;
   for (const ListColumn& column : listColumns) {
     if (names.empty() && column.shownByDefault) columns.push_back(&column);
   }
+  constexpr std::size_t rowsExamined = 200;
+  const auto isOfSweep = [](const Result* result) {
+    return std::ranges::any_of(result->parameters, &Parameter::isSwept);
+  };
+  if (names.empty() && std::ranges::any_of(rows | std::views::take(rowsExamined), isOfSweep))
+    columns.insert(std::ranges::find(columns, findListColumn("value")), findListColumn("varied"));
   for (const std::string& name : names) {
     if (std::ranges::count(columns, findListColumn(name)) == 0) columns.push_back(findListColumn(name));
   }
@@ -129,20 +152,17 @@ ListColumns chooseListColumns(const std::vector<std::string>& names, const Basel
 void sortResults(ResultPtrs& results, const SortOrder& order, const Baseline& baseline) {
   const ListColumn* column = findListColumn(order.column);
   if (column == nullptr) return;
-  std::vector<SortKey> keys;
-  keys.reserve(results.size());
-  for (const Result* result : results) {
-    const Cell cell = column->cell(*result, baseline);
-    keys.push_back({cell.number(), column->numeric ? "" : lowercase(cell.shown()), result});
+  if (column->name == "value") return sortByScore(results, order.descending);
+  const auto numberOf = [&](const Result& result) { return column->cell(result, baseline).number(); };
+  const auto textOf = [&](const Result& result) {
+    std::string text = lowercase(column->cell(result, baseline).shown());
+    return text.empty() ? std::nullopt : std::optional(std::move(text));
+  };
+  if (column->numeric) {
+    sortByKey(results, order.descending, numberOf, std::less());
+  } else {
+    sortByKey(results, order.descending, textOf, naturalLess);
   }
-  std::ranges::stable_sort(keys, [&](const SortKey& left, const SortKey& right) {
-    if (!left.isKnown() || !right.isKnown()) return left.isKnown();
-    const SortKey& a = order.descending ? right : left;
-    const SortKey& b = order.descending ? left : right;
-    return column->numeric ? a.number < b.number : naturalLess(a.text, b.text);
-  });
-  std::ranges::transform(keys, results.begin(), &SortKey::result);
-  if (column->name == "value") keepScenariosApart(results);
 }
 
 OutputTable listTable(const ResultPtrs& results, const ListColumns& columns, const Baseline& baseline) {

@@ -24,7 +24,9 @@ std::span<const ListColumn> allListColumns();
 const ListColumn* findListColumn(std::string_view name);
 
 /// Returns the named columns, or the default ones if `names` is empty. With a baseline, the ratio follows the score.
-ListColumns chooseListColumns(const std::vector<std::string>& names, const Baseline& baseline);
+/// If the first rows include runs of a sweep, the default columns also say what it varied.
+ListColumns chooseListColumns(const std::vector<std::string>& names, const Baseline& baseline,
+                              const ResultPtrs& rows = {});
 
 struct SortOrder {
   std::string column;  ///< If empty, the results stay in the order of their ids.

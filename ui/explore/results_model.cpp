@@ -8,14 +8,15 @@
 namespace pitwall {
 
 bool ResultsModel::hasSameLayout(const ResultList& list, const View& view) const {
-  return columns_ == chooseListColumns(view.columns, list.baseline) &&
-         std::ranges::equal(list_.rows, list.rows, {}, &Result::id, &Result::id);
+  return columns_ == chooseListColumns(view.columns, list.baseline, list.rows) &&
+         std::ranges::equal(list_.rows, list.rows,
+                            [](const Result* a, const Result* b) { return a == b || a->id == b->id; });
 }
 
 ResultList ResultsModel::setList(ResultList list, const View& view) {
   beginResetModel();
   std::swap(list_, list);
-  columns_ = chooseListColumns(view.columns, list_.baseline);
+  columns_ = chooseListColumns(view.columns, list_.baseline, list_.rows);
   order_ = view.sort;
   endResetModel();
   return list;

@@ -176,5 +176,14 @@ TEST(NumberFormats, SmallNumbersHaveNoExponent) {
               AllOf(Not(testing::IsEmpty()), Each(testing::Field(&Tick::label, Not(HasSubstr("e"))))));
 }
 
+TEST(Gains, AMakersOwnFabricComesWithItsAcceleratorsButPcieStaysApart) {
+  const std::vector<Result> results{submitted("5.1", 20), submitted("5.1", 10, "XGMI", "AMD Instinct MI355X"),
+                                    submitted("5.1", 8, "N/A", "AMD Instinct MI325X"),
+                                    submitted("5.1", 80, "PCIe", "NVIDIA L40S")};
+  const TableSpec spec = gainsTableOf(results, Field::Accelerator);
+  EXPECT_THAT(gainLines(spec), ElementsAre("MI355X over H200 +100.0%", "MI325X over H200 +150.0%"));
+  EXPECT_THAT(spec.footnote, HasSubstr("also differ from their baseline in: interconnect."));
+}
+
 }  // namespace
 }  // namespace pitwall::test

@@ -104,12 +104,12 @@ TEST(Tables, ImprovementIsOverTheOldestAcceleratorOrTheBaselines) {
   const TableSpec spec = tableOf({.kind = TableKind::Accelerators}, index.results());
   EXPECT_THAT(spec.text(OutputFormat::Markdown),
               AllOf(HasSubstr("| Improvement: V100-PCIe-16GB over P100-PCIe-16GB |"),
-                    HasSubstr("| FP32 cores | 3584 | 5120 | 1.43× |"), HasSubstr("| 732 | 900 | 1.23× |"),
+                    HasSubstr("| FP32 cores | 3,584 | 5,120 | 1.43× |"), HasSubstr("| 732 | 900 | 1.23× |"),
                     HasSubstr("| 250 | 250 |  |")));
   EXPECT_DOUBLE_EQ(std::stod(rowsOf(spec.text(OutputFormat::Csv)).at(1).at("improvement")), 112 / 18.7);
   EXPECT_THAT(tableOf({.kind = TableKind::Accelerators, .baseline = Baseline(index, 1)}, index.results())
                   .text(OutputFormat::Markdown),
-              HasSubstr("| FP32 cores | 3584 | 5120 | 0.70× |"));
+              HasSubstr("| FP32 cores | 3,584 | 5,120 | 0.70× |"));
 }
 
 TEST(Tables, CoresAndClocksGiveThePeakRate) {

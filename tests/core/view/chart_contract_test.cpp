@@ -10,6 +10,7 @@
 #include "core/chart/chart_text.h"
 #include "core/model/text.h"
 #include "core/view/ineffective_options.h"
+#include "core/view/table_request.h"
 #include "core/view/view_options.h"
 #include "tests/support/samples.h"
 
@@ -100,16 +101,7 @@ TableSpec sceneTable(const View& view, ResultPtrs results) {
   ResultSource source = sceneSource();
   const Baseline baseline(sceneResults(), view.baseline);
   if (takesSortOrder(*view.table)) sortResults(results, view.sort, baseline);
-  return buildTable({.kind = *view.table,
-                     .limit = view.chart.limit,
-                     .columns = view.columns,
-                     .baseline = baseline,
-                     .compare = view.chart.compare,
-                     .target = view.chart.target,
-                     .prices = view.chart.prices,
-                     .per = view.chart.per,
-                     .cellEdits = view.cellEdits},
-                    results, source);
+  return buildTable(tableRequestOf(view, baseline), results, source);
 }
 
 /// A view of each kind, and of each further form that an option gives a chart.

@@ -208,6 +208,8 @@ ResultPtrs latenciesToPlot(ResultPtrs results, ChartBuilder& chart) {
 
 void explainLatencies(const ResultPtrs& drawn, bool hasSearches, ChartBuilder& chart) {
   const auto any = [&drawn](auto holds) { return std::ranges::any_of(drawn, holds); };
+  if (groupBy(drawn, [](const Result& result) { return std::tie(result.benchmark); }).size() > 1)
+    chart.spec.caution = "The points are of different models, and compare only within one.";
   if (hasSearches) chart.addMethodNote("A line joins a search's passing trials; the best is labelled.");
   if (any([](const Result* result) { return hasFixedRate(*result); }))
     chart.addMethodNote("A fixed rate is not the most that a system can serve.");

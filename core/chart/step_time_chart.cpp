@@ -39,10 +39,13 @@ void buildStepTime(const ResultPtrs& results, ChartBuilder& chart) {
     point.runs.clear();
     point.row = chart.spec.rows.size();
     point.value = 0;
-    point.valueText = fmt::format("{:.1f}% waiting for data", percentOf(reading::dataShare));
-    const double communicating = percentOf(reading::communicationShare);
-    point.detailText = joinNonEmpty(
-        {communicating > 0 ? fmt::format("{:.1f}% communication", communicating) : "", formatScore(result)}, ", ");
+    const auto shareText = [&percentOf](const char* name, const char* what) {
+      return percentOf(name) < 0.05 ? "" : fmt::format("{:.1f}% {}", percentOf(name), what);
+    };
+    point.valueText = fmt::format("{:.1f}% compute", percentOf(reading::computeShare));
+    point.detailText = joinNonEmpty({shareText(reading::communicationShare, "communication"),
+                                     shareText(reading::dataShare, "waiting for data"), formatScore(result)},
+                                    ", ");
     point.data->label = joinNonEmpty({names[index].label, names[index].sublabel}, ", ");
     point.data->range.reset();
     point.data->columns.front().second = "%";

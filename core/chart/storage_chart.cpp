@@ -7,6 +7,7 @@
 #include "core/analysis/among.h"
 #include "core/analysis/comparability.h"
 #include "core/analysis/figures.h"
+#include "core/analysis/group_by.h"
 #include "core/analysis/headroom.h"
 #include "core/chart/chart_builder.h"
 #include "core/chart/limit_note.h"
@@ -96,6 +97,8 @@ void addStorageRows(const ResultPtrs& results, ChartBuilder& chart) {
     addReadingColumns(*result, point);
     chart.addRow({systemTitle(*result), test}, *result, std::move(point), lookOf(*result));
   }
+  if (groupBy(drawn, modelKey).size() > 1)
+    chart.spec.caution = "The tests differ in access pattern or block size, so their order does not rank the storage.";
   chart.spec.title = "What the storage gives";
   chart.spec.subtitle = "Measured with fio. " + chart.captionOf(Metric::throughput("GB/s read and written"));
 }

@@ -6,6 +6,7 @@
 
 #include "core/analysis/comparability.h"
 #include "core/analysis/figures.h"
+#include "core/analysis/group_by.h"
 #include "core/chart/naming.h"
 #include "core/chart/stacked_bars.h"
 #include "core/model/text.h"
@@ -80,6 +81,21 @@ void addRunRows(const Result& result, ChartBuilder& chart) {
   if (untimed > 0) chart.spec.author.leftOut.push_back({countOf(untimed, "run") + " with no timed evaluations"});
 }
 
+/// Several systems' benchmarks get a section and an axis each, or the rows would read as one ranking.
+void addMeanRows(const ResultPtrs& drawn, const ChartContext& context, ChartBuilder& chart) {
+  const std::vector<ResultPtrs> sections =
+      countSystems(drawn) == 1 ? std::vector<ResultPtrs>{drawn} : groupBy(drawn, workloadKey);
+  chart.givesWorkloadsOwnAxes = sections.size() > 1;
+  for (const ResultPtrs& section : sections) {
+    if (sections.size() > 1) chart.addHeading(workloadTitle(*section.front(), false));
+    const std::vector<ResultName> names = namesOf(section, context);
+    for (std::size_t index = 0; const Result* result : section) {
+      const auto& [label, sublabel] = names[index++];
+      addSplitRow({label, sublabel}, *result, {}, *meanSplitOf(*result), chart);
+    }
+  }
+}
+
 bool canBeSplit(const Result& listed, bool byRun, ResultSource& source) {
   if (!listed.measures(Measurement::TimeToTrain) || rulesOf(listed.benchmark).evaluatedOffline) return false;
   const Result& result = source.withRuns(listed);
@@ -117,10 +133,11 @@ void buildTimeSplit(const ResultPtrs& results, ChartBuilder& chart) {
   std::ranges::stable_sort(drawn, {}, &Result::value);
   const ChartContext context(drawn);
   const bool oneSystem = countSystems(drawn) == 1;
-  const std::vector<ResultName> names = namesOf(drawn, context);
-  for (std::size_t index = 0; index < drawn.size() && !byRun; ++index)
-    addSplitRow({names[index].label, names[index].sublabel}, *drawn[index], {}, *meanSplitOf(*drawn[index]), chart);
-  if (byRun) addRunRows(*drawn.front(), chart);
+  if (byRun) {
+    addRunRows(*drawn.front(), chart);
+  } else {
+    addMeanRows(drawn, context, chart);
+  }
   drawStacked(chart);
   spec.title = joinNonEmpty({"Where the time went", sharedWorkloadTitle(drawn)}, " in ") +
                (oneSystem ? " on " + systemTitle(*drawn.front()) : "");

@@ -23,11 +23,12 @@ SeriesLook lookOfLink(const std::string& code) {
 
 /// Returns the first result whose system has a matrix of two or more devices.
 ResultPtrs::const_iterator findTopology(const ResultPtrs& results) {
+  static const std::string field = topologyField;
   const System* examined = nullptr;
   return std::ranges::find_if(results, [&examined](const Result* result) {
     // Neighbouring results are usually of the same system.
     if (std::exchange(examined, result->system.get()) == result->system.get()) return false;
-    const std::string text = examined->described(topologyField);
+    const std::string text = examined->described(field);
     return !text.empty() && Topology::parse(text).value_or(Topology()).devices.size() > 1;
   });
 }
@@ -79,7 +80,9 @@ void buildTopology(const ResultPtrs& results, ChartBuilder& chart) {
   spec.title = "How the GPUs of " + systemTitle(result) + " are joined";
   spec.subtitle = fmt::format("{}. NVLink joins {} of {}", countOf(topology.gpus(), "GPU"), topology.nvLinkPairs(),
                               countOf(topology.gpuPairs(), "pair"));
-  spec.methodNote = "From nvidia-smi topo -m. The number after NV counts bonded links.";
+  const bool isAttached = result.system->corrections.contains(SystemField::Topology);
+  spec.methodNote = fmt::format("From {}nvidia-smi topo -m. The number after NV counts bonded links.",
+                                isAttached ? "the author's own output of " : "");
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include <random>
 
+#include "core/chart/axes.h"
 #include "core/model/text.h"
 #include "tests/support/published.h"
 #include "tests/support/samples.h"
@@ -166,6 +167,16 @@ TEST(ChartLabels, ACharacterThatNoFontHasIsMarkedAndWarnedOf) {
   EXPECT_THAT(renderChartPixels(spec, {}, 1).warning, testing::HasSubstr("U+13460"));
   const QString title = layOutChart(spec, {exportSize}, ChartColours::light()).labels.front().text;
   EXPECT_TRUE(title.endsWith('?') || title.endsWith(QChar(missingGlyphMark))) << title.toStdString();
+}
+
+TEST(ChartLabels, ALabelledPointOfACurveHasItsLabelBesideIt) {
+  ChartSpec spec;
+  spec.layout = ChartSpec::Layout::Lines;
+  spec.xAxis = spec.valueAxis = linearAxis(0, 10);
+  spec.series.push_back({.name = "Sweep", .style = SeriesStyle::Curves});
+  spec.series[0].points = {{.x = 1, .value = 1}, {.x = 8, .value = 8, .valueText = "Peak"}};
+  const ChartLayout layout = layOutChart(spec, {.size = {800, 500}}, ChartColours::light());
+  EXPECT_EQ(std::ranges::count(layout.labels, QString("Peak"), &ChartLabel::text), 1);
 }
 
 }  // namespace

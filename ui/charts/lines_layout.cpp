@@ -11,6 +11,7 @@ namespace {
 constexpr double minPlotHeight = 170;
 /// Added to the plot's height when nothing limits the chart's.
 constexpr double freeExtraHeight = 90;
+constexpr double lowestPlotOverStrip = 100;
 constexpr double plotHeadroom = 22;
 
 /// Returns the plot's minimum height, which grows with the number of lines to keep them and their labels apart.
@@ -39,8 +40,11 @@ double layOutWithStrip(const ChartSpec& spec, const QRectF& area, const ChartCol
   const double width = std::max(area.right() - std::max(roomRightOfPlot(spec), strip.overhang()) - left, 80.0);
   ChartLayout trial;
   const double below = gap + strip.place(left, width, 0, trial);
-  const double least = plotHeightFor(spec, layout.hasFreeHeight, layout.hasFreeHeight ? 14 : 6);
-  layout.plot = {left, area.top() + 10, width, std::max(least, area.height() - 10 - below)};
+  const double room = area.height() - 10 - below;
+  // The figures are in the strip, so on a small screen a low plot is better than scrolling to them.
+  const bool fitsScreen = layout.onScreen && room >= lowestPlotOverStrip;
+  const double least = fitsScreen ? room : plotHeightFor(spec, layout.hasFreeHeight, layout.hasFreeHeight ? 14 : 6);
+  layout.plot = {left, area.top() + 10, width, std::max(least, room)};
   labelVerticalAxis(spec.valueAxis, layout.plot, colours, layout);
   labelLineEnds(spec, labelBoundsOf(layout.plot, area), colours, layout);
   return strip.place(left, width, layout.plot.bottom() + gap, layout);

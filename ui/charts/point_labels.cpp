@@ -27,10 +27,12 @@ LabelPlacer placerFor(const ChartSpec& spec, const QRectF& bounds, const ChartCo
   std::vector<QPointF> points;
   std::vector<QLineF> lines;
   for (const ChartSeries& series : spec.series) {
-    if (series.style == SeriesStyle::Curves) continue;
+    const bool isCurve = series.style == SeriesStyle::Curves;
     for (const ChartPoint& point : series.points) {
+      // A curve has no marks, so only its labelled points count.
+      if (isCurve && point.valueText.empty()) continue;
       points.push_back(layout.positionOf(spec, point));
-      if (series.style != SeriesStyle::Dots && &point != &series.points.front())
+      if (!isCurve && series.style != SeriesStyle::Dots && &point != &series.points.front())
         lines.emplace_back(points[points.size() - 2], points.back());
     }
   }

@@ -349,5 +349,41 @@ TEST(EmptyChart, NamesTheKindThatFitsItsResults) {
   EXPECT_EQ(chartInsteadOf(&latencyChart, {}), std::nullopt);
 }
 
+TEST(StepTimeChart, StatesTheShareOfComputeAndOnlyTheOverheadsThatThereAre) {
+  Result result = trained("a", "resnet", 10);
+  result.readings = {{reading::computeShare, 0.64}, {reading::communicationShare, 0.36}, {reading::dataShare, 0}};
+  const ChartPoint point = buildChart({.kind = &stepTimeChart}, {&result}).series.at(0).points.at(0);
+  EXPECT_EQ(point.valueText, "64.0% compute");
+  EXPECT_EQ(point.detailText, "36.0% communication, 10 samples/s");
+}
+
+TEST(ConvergenceChart, TheSplitRanksNoBenchmarkAgainstAnother) {
+  std::vector<Result> results{makeResult("a", "resnet", {10, 10, 10}), makeResult("b", "bert", {20, 20, 20}),
+                              makeResult("b", "resnet", {30, 30, 30})};
+  for (Result& result : results) {
+    for (pitwall::Run& run : result.runs) {
+      run.durationMs = *run.value * 60'000;
+      run.evaluationMs = 60'000;
+    }
+  }
+  const ChartSpec spec = buildChart({.kind = &convergenceChart, .progress = Progress::Split}, pointersTo(results));
+  EXPECT_THAT(rowLabelsOf(spec), ElementsAre("ResNet-50", "Acme a", "Acme b", "BERT", "Acme b"));
+  EXPECT_EQ(spec.sectionAxes.size(), 2);
+}
+
+TEST(StorageChart, CautionsAgainstRankingUnlikeTests) {
+  std::vector<Result> results{trained("a", "fio", 2e9), trained("b", "fio", 1e9)};
+  for (Result& result : results) {
+    result.suite = Suite::Storage;
+    result.origin = Origin::NonMlperf;
+    result.metric = Metric::storageBandwidth();
+    result.readings.clear();
+    result.scenario = "read";
+  }
+  EXPECT_EQ(buildChart({.kind = &storageChart}, pointersTo(results)).caution, "");
+  results[1].scenario = "randread";
+  EXPECT_THAT(buildChart({.kind = &storageChart}, pointersTo(results)).caution, HasSubstr("does not rank"));
+}
+
 }  // namespace
 }  // namespace pitwall::test

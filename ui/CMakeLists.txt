@@ -37,6 +37,7 @@ pitwall_library(pitwall_ui
     explore/note_actions.cpp explore/notes_view.cpp explore/price_book.cpp explore/price_dialog.cpp
     explore/result_ids_dialog.cpp explore/search_box.cpp explore/side_panel.cpp
     publish/chart_export_dialog.cpp publish/export_dialog.cpp publish/publisher.cpp publish/table_export_dialog.cpp
+    explore/explore_page_selection.cpp
   PUBLIC pitwall_checking pitwall_runs pitwall_sharing pitwall_ui_charts
   PRIVATE Qt6::DBus)
 set_target_properties(pitwall_ui PROPERTIES UNITY_BUILD_BATCH_SIZE 14)

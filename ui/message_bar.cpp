@@ -13,6 +13,17 @@
 #include "ui/window_style.h"
 
 namespace pitwall {
+namespace {
+
+/// Next steps are shared with the command line. This names the window's own way where they name only a flag.
+QString withMenusForFlags(QString text) {
+  text.replace("another file with --db", "another file with File → Open database");
+  text.replace("Import it again with --round", "Import it again with File → Import folder as a round");
+  text.replace("import it with --table or name it .csv", "name it .csv, or use File → Paste a table");
+  return text;
+}
+
+}  // namespace
 
 MessageBar::MessageBar(QWidget* parent)
     : QWidget(parent),
@@ -39,7 +50,7 @@ MessageBar::MessageBar(QWidget* parent)
   for (QWidget* widget : std::initializer_list<QWidget*>{progress_, cancel_, toggleDetails_, dismiss_})
     row->addWidget(widget);
   auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins(26, 14, 16, 14);
+  layout->setContentsMargins(26, 9, 10, 9);
   layout->addLayout(row);
   layout->addWidget(details_);
   connect(cancel_, &QPushButton::clicked, this, &MessageBar::cancelRequested);
@@ -90,8 +101,8 @@ void MessageBar::dismissError() {
 
 void MessageBar::showMessage(Level level, const QString& text, const QString& details) {
   level_ = level;
-  text_->setText(text);
-  details_->setPlainText(details);
+  text_->setText(withMenusForFlags(text));
+  details_->setPlainText(withMenusForFlags(details));
   progress_->setVisible(level == Level::Busy);
   cancel_->setVisible(level == Level::Busy);
   dismiss_->setVisible(level != Level::Busy);
@@ -109,10 +120,11 @@ void MessageBar::showMessage(Level level, const QString& text, const QString& de
 
 void MessageBar::place() {
   const QSize room = parentWidget()->size();
-  const int wanted = std::min(760, room.width() - 24);
+  constexpr int roomForTabsOrButtons = 290;
+  const int wanted = std::min(std::clamp(room.width() - 2 * roomForTabsOrButtons, 480, 900), room.width() - 24);
   layout()->activate();
   const int needed = std::min(layout()->totalHeightForWidth(wanted), room.height() - 24);
-  setGeometry((room.width() - wanted) / 2, room.height() - needed - 14, wanted, needed);
+  setGeometry((room.width() - wanted) / 2, -4, wanted, needed);
   raise();
 }
 

@@ -12,8 +12,8 @@ class QPushButton;
 
 namespace pitwall {
 
-/// The banner that shows import progress, reports and errors. It floats over the bottom of its parent, so that nothing
-/// moves when it appears. A plain report of success goes away by itself.
+/// The banner that shows import progress, reports and errors. It floats over the empty middle of the top bar, so
+/// that it moves nothing, and a short message covers nothing. A plain report of success goes away by itself.
 class MessageBar : public QWidget {
   Q_OBJECT
 

@@ -1,5 +1,6 @@
 #include "ui/window_style.h"
 
+#include <QGuiApplication>
 #include <QPainter>
 #include <QStyleOption>
 #include <QTabBar>
@@ -107,6 +108,27 @@ void drawTabLabel(const QStyleOptionTab& tab, QPainter& painter) {
   painter.setPen(tab.palette.color(standsOut ? QPalette::WindowText : QPalette::PlaceholderText));
   painter.drawText(tab.rect, Qt::AlignCenter | Qt::TextHideMnemonic, tab.text);
   painter.restore();
+}
+
+/// An arrow in the colour of text, turned clockwise from pointing up. Fusion's own are black in every theme.
+QIcon arrowIcon(double degrees) {
+  QIcon icon;
+  for (const auto& [mode, group] :
+       {std::pair(QIcon::Normal, QPalette::Active), {QIcon::Disabled, QPalette::Disabled}}) {
+    QPixmap pixmap(64, 64);
+    pixmap.fill(Qt::transparent);
+    QPainter painter(&pixmap);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(QPen(QGuiApplication::palette().color(group, QPalette::ButtonText), 7, Qt::SolidLine, Qt::RoundCap,
+                        Qt::RoundJoin));
+    painter.translate(32, 32);
+    painter.rotate(degrees);
+    painter.drawLine(0, 22, 0, -22);
+    painter.drawPolyline(QPolygonF{{-18, -4}, {0, -22}, {18, -4}});
+    painter.end();
+    icon.addPixmap(pixmap, mode);
+  }
+  return icon;
 }
 
 }  // namespace
@@ -246,6 +268,15 @@ QSize WindowStyle::sizeFromContents(ContentsType type, const QStyleOption* optio
   if (isField || type == CT_ComboBox || type == CT_SpinBox)
     return {size.width() + 8, std::max(size.height(), controlHeight)};
   return size;
+}
+
+QIcon WindowStyle::standardIcon(StandardPixmap icon, const QStyleOption* option, const QWidget* widget) const {
+  switch (icon) {
+    case SP_ArrowBack: return arrowIcon(-90);
+    case SP_ArrowForward: return arrowIcon(90);
+    case SP_FileDialogToParent: return arrowIcon(0);
+    default: return QProxyStyle::standardIcon(icon, option, widget);
+  }
 }
 
 int WindowStyle::pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const {

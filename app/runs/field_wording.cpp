@@ -8,6 +8,7 @@
 #include "app/runs/run_summary.h"
 #include "core/analysis/figures.h"
 #include "core/model/text.h"
+#include "core/rules/benchmarks.h"
 #include "core/run/kinds/shared.h"
 
 namespace pitwall {
@@ -113,6 +114,12 @@ std::vector<RunField::Choice> choicesNamed(const std::vector<std::string>& value
   return choices;
 }
 
+std::vector<RunField::Choice> workloadChoices(const std::vector<std::string>& names) {
+  std::vector<RunField::Choice> choices = choicesNamed(names);
+  for (RunField::Choice& choice : choices) choice.label = benchmarkTitle(canonicalBenchmark(choice.value, ""));
+  return choices;
+}
+
 RunField fieldOfOption(const std::string& key, const RunOptions::Value& emptyValue) {
   const auto worded = std::ranges::find(wordedOptions(), key, &RunField::key);
   if (worded != wordedOptions().end()) return *worded;
@@ -156,6 +163,10 @@ void describeDefault(RunField& field, const RunDraft& draft, const RunSpec& spec
   }
   if (field.key == "steps" && spec.is<InferenceSpec>()) field.help = "Batches or queries, in place of a duration";
   if (field.key == "steps" && spec.is<CollectiveSpec>()) field.help = "Iterations at each message size";
+  if (field.key == "seconds" && spec.is<StorageSpec>()) {
+    field.help = "How long fio runs";
+    field.defaultText = "The preset's";
+  }
   if (spec.is<TrainingSpec>()) describeTrainingDefault(field, draft, spec);
   if (spec.isCommand()) describeCommandDefault(field, draft);
 }

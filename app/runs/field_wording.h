@@ -10,6 +10,8 @@ std::string labelOfKey(const std::string& key);
 
 /// Choices whose labels are their values.
 std::vector<RunField::Choice> choicesNamed(const std::vector<std::string>& values);
+/// Labels each workload with the title that its results will have.
+std::vector<RunField::Choice> workloadChoices(const std::vector<std::string>& names);
 
 /// The field for a member of RunSpec or of a kind of run. One that has no wording of its own is labelled by its key.
 RunField fieldOfOption(const std::string& key, const RunOptions::Value& emptyValue);

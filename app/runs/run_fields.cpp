@@ -36,7 +36,7 @@ std::vector<RunField> fieldsOfDescriptors(const RunDraft& draft, const RunSpec& 
     }
   }
   for (RunField& field : fields) {
-    if (field.key == "workload") field.choices = choicesNamed(draft.question().workloads());
+    if (field.key == "workload") field.choices = workloadChoices(draft.question().workloads());
     if (field.key == "preset") field.choices = choicesNamed(presets);
     describeDefault(field, draft, spec);
   }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "app/runs/field_wording.h"
 #include "app/runs/nodes.h"
 #include "app/runs/run_fields.h"
 #include "app/runs/run_views.h"
@@ -109,10 +110,11 @@ std::string describeWork(const Recipe& recipe) {
   }
   std::string description = describeRun({.spec = fixed.spec()});
   const bool hasModel = fixed.spec().is<TrainingSpec>() || fixed.spec().is<InferenceSpec>();
-  if (hasModel && fixed.spec().preset() == "full") description += ", at full size";
-  if (workloads.empty()) return description;
-  return countOf(workloads.size(), "workload") +
-         description.substr(std::min(description.find(','), description.size()));
+  if (hasModel && fixed.spec().preset() == fullPreset) description += ", at full size";
+  if (fixed.spec().isCommand()) return description;
+  const std::string subject = workloads.empty() ? workloadChoices({fixed.spec().workload()}).front().label
+                                                : countOf(workloads.size(), "workload");
+  return subject + description.substr(std::min(description.find(','), description.size()));
 }
 
 RunSummary summarizeRuns(const Recipe& recipe, const std::vector<StoredNode>& nodes) {

@@ -60,7 +60,9 @@ TEST_F(Window, SavingUpdatesTheOpenViewAndAsksBeforeReplacingAnother) {
   acceptDialog();
   ASSERT_EVENTUALLY(find<QToolButton>("views").text() == "Views: Mine");
   clickChartKind(&scalingChart);
+  EXPECT_EQ(find<QToolButton>("views").text(), "Views: Mine (modified)");
   trigger("saveView");
+  ASSERT_EVENTUALLY(find<QToolButton>("views").text() == "Views: Mine");
   EXPECT_THROW(find<QLineEdit>("viewName"), std::runtime_error);
   ASSERT_EVENTUALLY(saved().find("chart scaling") != std::string::npos);
 
@@ -96,8 +98,32 @@ TEST_F(Window, ABannerMovesNothing) {
   QCoreApplication::processEvents();
   EXPECT_TRUE(find<QWidget>("messageBar").isVisible());
   EXPECT_EQ(place(find<ChartView>()), before);
+  for (const char* covered : {"results", "search", "newRun"})
+    EXPECT_FALSE(place(find<QWidget>("messageBar")).intersects(place(find<QWidget>(covered)))) << covered;
   window->resize(1100, 640);
   ASSERT_EVENTUALLY(window->rect().contains(place(find<QWidget>("messageBar"))));
+}
+
+TEST_F(Window, AnOpenedViewIsMarkedOnlyWhileItDiffersFromTheSavedOne) {
+  openWithSubmission();
+  scratch.output("pitwall chart scaling --save Theirs");
+  ASSERT_EVENTUALLY(find<QMenu>("savedViews").actions().back()->text() == "Theirs");
+  choose(find<QMenu>("savedViews"), "Theirs");
+  ASSERT_EVENTUALLY(find<QToolButton>("views").text() == "Views: Theirs");
+  auto& page = find<ExplorePage>();
+  const Filter saved = page.view().filter;
+  addFilter("resnet");
+  EXPECT_EQ(find<QToolButton>("views").text(), "Views: Theirs (modified)");
+  page.setFilter(saved);
+  settle();
+  EXPECT_EQ(find<QToolButton>("views").text(), "Views: Theirs");
+}
+
+TEST_F(Window, ABannerNamesTheMenuInPlaceOfAFlag) {
+  scratch.write("test.db", std::string(5000, 'x'));
+  open();
+  ASSERT_EVENTUALLY(message().contains("Open database"));
+  EXPECT_FALSE(message().contains("--db"));
 }
 
 TEST_F(Window, AViewFromElsewhereReplacesTheSelection) {

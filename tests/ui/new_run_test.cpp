@@ -38,7 +38,7 @@ TEST_F(RunsWindow, TheFormHasAFieldForEachSettingOfTheChosenWork) {
   EXPECT_THROW(field<QCheckBox>("keep_padding"), std::runtime_error);
 
   chooseQuestion("Inference speed");
-  field<QComboBox>("workload").setCurrentText("bert");
+  field<QComboBox>("workload").setCurrentText("BERT");
   EXPECT_THROW(field<QLineEdit>("accumulate"), std::runtime_error);
   EXPECT_EQ(field<QComboBox>("kernels").currentText(), "auto");
   field<QComboBox>("kernels").setCurrentText("plain");
@@ -145,6 +145,27 @@ TEST_F(RunsWindow, TheListHasScoresAndDatesAndShowResultChartsTheWholeSweep) {
   EXPECT_EQ(find<ExplorePage>().view().chart.kind, &throughputChart);
   EXPECT_TRUE(find<ExplorePage>().view().picked.empty());
   EXPECT_EQ(chart().rows.size(), 2);
+  EXPECT_EQ(cell(1, "varied"), "batch=4");
+}
+
+TEST_F(RunsWindow, ARunThatFailedAtOnceShowsNoEmptyAxes) {
+  scratch.run("pitwall run command --command 'exit 3'");
+  open();
+  QTest::keyClick(window.get(), Qt::Key_R, Qt::ControlModifier);
+  ASSERT_EVENTUALLY(find<QLabel>("nothingLogged").isVisible());
+  EXPECT_FALSE(find<QWidget>("accuracyChart").isVisible());
+}
+
+TEST_F(RunsWindow, TheAdvancedLinkStaysUnderThePointerWhileItsSectionScrollsIntoView) {
+  openWithSubmission();
+  trigger("newRun");
+  EXPECT_EQ(field<QComboBox>("workload").currentText(), "ResNet-50");
+  const auto linkPosition = [this] { return field<QToolButton>("advanced").mapToGlobal(QPoint()); };
+  QCoreApplication::processEvents();
+  const QPoint before = linkPosition();
+  press("advanced");
+  ASSERT_EVENTUALLY(field<QScrollArea>({}).verticalScrollBar()->value() > 0);
+  EXPECT_EQ(linkPosition(), before);
 }
 
 TEST_F(RunsWindow, AnNvLinkStudyHasAScoreForEachSideAndEndsInItsChart) {

@@ -84,7 +84,7 @@ TEST_F(RemoteWindow, AStudyAsksWhatToRunOnceAndThenTakesOneClick) {
 
   openWithNodes(2);
   find<QTableView>("nodeList").selectAll();
-  EXPECT_THAT(label("strongStudyChoices"), testing::StartsWith("resnet50, tiny, global batch 4"));
+  EXPECT_THAT(label("strongStudyChoices"), testing::StartsWith("ResNet-50, tiny, global batch 4"));
   click("strongStudy");
   EXPECT_FALSE(hasRunDialog());
   ASSERT_EVENTUALLY(textOf("runs").count("succeeded") == 4);

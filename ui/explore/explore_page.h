@@ -28,7 +28,8 @@ class ViewBar;
 class ViewCanvas;
 
 /// Holds the view that is shown. Its parts report what the user asks for, the page changes the view, and the
-/// client's answers go back to the parts. The members that decide which view opens are in explore_page_opening.cpp.
+/// client's answers go back to the parts. The members that decide which view opens are in explore_page_opening.cpp,
+/// and those that follow the selection are in explore_page_selection.cpp.
 class ExplorePage : public QWidget {
   Q_OBJECT
 
@@ -97,6 +98,8 @@ class ExplorePage : public QWidget {
   void refresh();
   /// Refreshes after the user has chosen other results or options, which may need prices that the view lacks.
   void refreshWithPrices();
+  /// Marks a saved view as modified, and schedules the saving of the last view.
+  void noteChange();
   void showTopology();
   void chooseKind(std::optional<TableKind> table, ChartKind chart);
   void toggleSeries(const std::string& name);
@@ -111,6 +114,8 @@ class ExplorePage : public QWidget {
   ExploreClient client_;
   ResultSnapshot snapshot_;
   View view_;
+  View savedAs_;     ///< What is stored under the name of the open saved view.
+  View beingNamed_;  ///< The view that was last loaded or sent to be saved. Its name follows in a signal of its own.
   bool hasView_ = false;  ///< Else a first one is picked when the results come.
   std::optional<Suite> openedSuite_;
   std::optional<Suite> awaitedSuite_;

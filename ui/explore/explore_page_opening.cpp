@@ -59,6 +59,7 @@ void ExplorePage::setResults(const ResultSnapshot& results) {
 void ExplorePage::showLoadedView(View view) {
   // The last view is loaded before the results, and gets its suite when they come.
   setView(snapshot_ ? withItsSuite(std::move(view), *snapshot_) : std::move(view));
+  beingNamed_ = view_;
 }
 
 void ExplorePage::showFirstViewOf(Suite suite) {

@@ -6,6 +6,7 @@
 #include <QPushButton>
 #include <QScrollBar>
 #include <QTextBrowser>
+#include <algorithm>
 
 #include "app/checking/finding_text.h"
 #include "core/analysis/comparability.h"
@@ -43,15 +44,25 @@ QString sectionHtml(const ReportSection& section, const QString& anchor, std::ve
   QString title = wrappableHtml(section.title);
   if (!anchor.isEmpty()) title.prepend("<a name='" + anchor + "'></a>");
   QString html = "<h4>" + title + "</h4><table width='100%' cellspacing='0' cellpadding='2'>";
+  const auto isLong = [](const ReportSection::Item& item) {
+    return item.text.size() > maxColumnTextLength || !item.places.empty();
+  };
+  // Runs are read down the list, so they are all set alike.
+  const bool hasLongRun =
+      std::ranges::any_of(section.items, [&](const auto& item) { return item.run && isLong(item); });
+  // Logged settings have long names and short values.
+  const auto longerNames =
+      std::ranges::count_if(section.items, [](const auto& item) { return item.name.size() > 2 * item.text.size(); });
+  const int namePercent = 2 * longerNames > std::ssize(section.items) ? 64 : 38;
   for (const ReportSection::Item& item : section.items) {
     QString name = wrappableHtml(item.name);
     if (item.run) name = QString("<a href='#%1'>%2</a>").arg(QString::number(*item.run), name);
     if (name.isEmpty()) {
       html += "<tr><td colspan='2' class='notice'>";
-    } else if (item.text.size() > maxColumnTextLength || !item.places.empty()) {
+    } else if (isLong(item) || (item.run && hasLongRun)) {
       html += "<tr><td colspan='2'><span class='quiet'>" + name + "</span><br>";
     } else {
-      html += "<tr><td width='38%' class='quiet'>" + name + "</td><td>";
+      html += "<tr><td width='" + QString::number(namePercent) + "%' class='quiet'>" + name + "</td><td>";
     }
     html += wrappableHtml(item.text) + placesHtml(item.places, linked) + "</td></tr>";
   }

@@ -42,7 +42,11 @@ void SavedViewsMenu::setNames(std::vector<std::string> names) {
 void SavedViewsMenu::setOpenView(const std::string& name) {
   openView_ = name;
   save_->setText(name.empty() ? tr("&Save this view…") : tr("&Save “%1”").arg(menuText(name)));
-  emit openViewChanged(qtText(name));
+  emit openViewChanged(isModified_ && !name.empty() ? tr("%1 (modified)").arg(qtText(name)) : qtText(name));
+}
+
+void SavedViewsMenu::setModified(bool isModified) {
+  if (std::exchange(isModified_, isModified) != isModified) setOpenView(openView_);
 }
 
 void SavedViewsMenu::save() {

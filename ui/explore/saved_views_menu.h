@@ -18,9 +18,12 @@ class SavedViewsMenu : public QMenu {
   void setSuggestion(std::string name) { suggestion_ = std::move(name); }
   /// Names the saved view that the page shows, which Save then updates. It is empty if the view has no name.
   void setOpenView(const std::string& name);
+  /// Says whether the page's view differs from the one that is saved under that name.
+  void setModified(bool isModified);
 
  signals:
-  void openViewChanged(const QString& name);
+  /// The open view's name, with a mark if it has been modified.
+  void openViewChanged(const QString& title);
   void openRequested(const std::string& name);
   void saveRequested(const std::string& name, bool mayReplace);
   void deleteRequested(const std::string& name);
@@ -36,6 +39,7 @@ class SavedViewsMenu : public QMenu {
   std::vector<std::string> names_;
   std::string suggestion_;
   std::string openView_;
+  bool isModified_ = false;
   QAction* save_;
   QList<QAction*> entries_;
   QMenu* deletion_;

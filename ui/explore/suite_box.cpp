@@ -1,5 +1,6 @@
 #include "ui/explore/suite_box.h"
 
+#include <QStyleOptionComboBox>
 #include <algorithm>
 #include <utility>
 
@@ -33,6 +34,12 @@ void SuiteBox::setChoice(Choice choice) {
   if (std::exchange(current_, std::move(choice)) != current_) fill();
 }
 
+// Only the open list has room for the counts.
+void SuiteBox::initStyleOption(QStyleOptionComboBox* option) const {
+  QComboBox::initStyleOption(option);
+  if (currentData().isValid()) option->currentText = currentData().toString();
+}
+
 void SuiteBox::fill() {
   clear();
   choices_.clear();
@@ -49,6 +56,7 @@ void SuiteBox::fill() {
     const auto own = ownCounts_.find(suite);
     add(own == ownCounts_.end() ? title : tr("%1 (%2 of yours)").arg(title, qtText(countOf(own->second, ""))),
         {nameOf(suite)});
+    setItemData(count() - 1, title);
   }
   add(tr("All suites together"), {});
   // A view that was saved by a command may name several suites, or one that has no results.

@@ -30,6 +30,9 @@ class SuiteBox : public QComboBox {
  signals:
   void chosen(const pitwall::SuiteBox::Choice& choice);
 
+ protected:
+  void initStyleOption(QStyleOptionComboBox* option) const override;
+
  private:
   void fill();
 

@@ -97,6 +97,7 @@ QWidget* NewRunDialog::createPage() {
   layout->setSpacing(10);
   layout->addWidget(heading_);
   layout->addWidget(scroller, 1);
+  layout->addWidget(form_->advancedLink());
   layout->addWidget(plan_);
   layout->addLayout(createButtons());
   return page;

@@ -32,7 +32,6 @@ RunForm::RunForm()
   layout->addSpacing(form::rowSpacing);
   layout->addWidget(form::newRow(tr("Vary"), sweep_));
   layout->addWidget(form::newRow(tr("Environment"), variables_));
-  layout->addWidget(showAdvanced_);
   layout->addWidget(advanced_);
   layout->addStretch(1);
 
@@ -56,9 +55,11 @@ RunForm::RunForm()
   });
   connect(showAdvanced_, &QToolButton::clicked, this, [this](bool isOpen) {
     showDraft();
-    if (isOpen) emit advancedOpened(showAdvanced_);
+    if (isOpen) emit advancedOpened(advanced_);
   });
 }
+
+QWidget* RunForm::advancedLink() const { return showAdvanced_; }
 
 void RunForm::setDraft(RunDraft draft) {
   draft_ = std::move(draft);

@@ -21,6 +21,8 @@ class RunForm : public QWidget {
   RunForm();
 
   const RunDraft& draft() const { return draft_; }
+  /// Opens and closes the advanced section. The caller must place it, outside the area that scrolls.
+  QWidget* advancedLink() const;
   void setDraft(RunDraft draft);
   void setQuestion(const RunQuestion& question);
   void setKnownNodes(std::vector<StoredNode> nodes);

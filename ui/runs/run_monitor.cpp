@@ -18,6 +18,7 @@
 #include "ui/charts/live_chart.h"
 #include "ui/explore/log_viewer.h"
 #include "ui/qt_text.h"
+#include "ui/runs/form_parts.h"
 #include "ui/widgets.h"
 
 namespace pitwall {
@@ -39,10 +40,13 @@ RunMonitor::RunMonitor(QWidget* parent)
           "runNodeStates", tr("The run's nodes"),
           {tr("Node"), tr("State"), tr("GPUs"), tr("Use"), tr("Memory"), tr("Hottest"), tr("Power"), tr("Message")})),
       trials_(new QPlainTextEdit),
+      nothingLogged_(form::newHint(tr("This run ended before it logged any progress. Its output is under Log."))),
       log_(new QPlainTextEdit) {
   trials_->setObjectName("runTrials");
   trials_->setAccessibleName(tr("What has been measured so far"));
   trials_->setReadOnly(true);
+  nothingLogged_->setObjectName("nothingLogged");
+  nothingLogged_->setAlignment(Qt::AlignCenter);
   figures_->setObjectName("runFigures");
   figures_->setTextInteractionFlags(Qt::TextSelectableByMouse);
   progress_->setAccessibleName(tr("Progress"));
@@ -60,6 +64,7 @@ RunMonitor::RunMonitor(QWidget* parent)
   row->setContentsMargins({});
   for (LiveChart* chart : charts_) row->addWidget(chart, 1);
   row->addWidget(trials_, 1);
+  row->addWidget(nothingLogged_, 1);
   auto* tabs = new QTabWidget;
   tabs->setObjectName("runTabs");
   tabs->setDocumentMode(true);
@@ -75,7 +80,12 @@ RunMonitor::RunMonitor(QWidget* parent)
 }
 
 void RunMonitor::setLaunch(const Launch& launch) {
-  if (std::exchange(launch_, launch).id != launch.id) resetToRepeat(0);
+  const Launch before = std::exchange(launch_, launch);
+  if (before.id != launch.id) {
+    resetToRepeat(0);
+  } else if (before.status.state != launch.status.state) {
+    showCurves();
+  }
   showFigures();
 }
 
@@ -135,8 +145,12 @@ void RunMonitor::addToCurves(const LiveUpdate& update) {
 void RunMonitor::showCurves() {
   const bool isCommand = launch_.spec.isCommand();
   const bool trains = launch_.spec.is<TrainingSpec>();
-  trials_->setVisible(!trains && !isCommand);
-  if (!trains && !isCommand) {
+  const bool isCutShort = hasEnded(launch_.status.state) && launch_.status.state != RunState::Succeeded;
+  const bool showsTrials = !trains && !isCommand && !(isCutShort && seen_.notices.empty());
+  const bool hasPoints = std::ranges::any_of(curves_, [](const LiveCurve& curve) { return !curve.points().isEmpty(); });
+  nothingLogged_->setVisible(isCutShort && !showsTrials && !hasPoints);
+  trials_->setVisible(showsTrials);
+  if (showsTrials) {
     trials_->setPlainText(qtText(joinNonEmpty(seen_.notices, "\n")));
     trials_->moveCursor(QTextCursor::End);
   }
@@ -145,8 +159,8 @@ void RunMonitor::showCurves() {
     // An empty chart is shown only if points are expected. A throughput run evaluates no quality, and a user's
     // benchmark always logs its quality but seldom its loss or throughput.
     const bool isQuality = index == 2;
-    charts_[index]->setVisible(!curves_[index].points().isEmpty() ||
-                               (isQuality ? isCommand || launch_.spec.timesToTrain() : trains));
+    const bool isExpected = isQuality ? isCommand || launch_.spec.timesToTrain() : trains;
+    charts_[index]->setVisible(!curves_[index].points().isEmpty() || (isExpected && !isCutShort));
     charts_[index]->setPoints(curves_[index].points(), isCommand || isQuality ? latestMinute_ : planned,
                               isCommand || isQuality ? LiveChart::Along::Minutes : LiveChart::Along::Steps);
   }

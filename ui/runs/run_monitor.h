@@ -45,6 +45,7 @@ class RunMonitor : public QWidget {
   std::array<LiveChart*, 3> charts_;  ///< By LivePoint::Kind.
   QTableWidget* nodes_;
   QPlainTextEdit* trials_;  ///< In place of the curves, for a run that has no steps.
+  QLabel* nothingLogged_;
   QPlainTextEdit* log_;
 };
 

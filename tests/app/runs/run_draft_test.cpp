@@ -147,7 +147,7 @@ TEST(RunDrafts, AScalingStudyTakesEveryGpuAndSaysWhatItWillRun) {
   draft.set("repeats", std::int64_t{3});
   const RunSummary summary = summarizeRuns(draft.recipeToStart(), fleet());
   EXPECT_EQ(summary.extent, "3 sizes × 3 repeats, on up to 32 GPUs.");
-  EXPECT_EQ(summary.work, "resnet50, synthetic data, at full size, on gpu1, gpu2, gpu3, gpu4, 8 ranks each.");
+  EXPECT_EQ(summary.work, "ResNet-50, synthetic data, at full size, on gpu1, gpu2, gpu3, gpu4, 8 ranks each.");
   EXPECT_EQ(summary.chart, "Ends in the chart “Scaling”.");
   EXPECT_EQ(summary.warning, "");
 

@@ -3,7 +3,6 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <fmt/format.h>
-#include <locale.h>  // NOLINT(modernize-deprecated-headers): newlocale is POSIX, not C++.
 
 #include <algorithm>
 #include <array>
@@ -13,6 +12,7 @@
 #include <vector>
 
 #include "core/formats/limits.h"
+#include "core/formats/utf8_locale.h"
 #include "core/model/diagnostic.h"
 #include "core/model/text.h"
 
@@ -20,23 +20,6 @@ namespace pitwall {
 namespace {
 
 constexpr std::size_t archiveBlockBytes = 65536;
-
-/// Switches the thread to UTF-8. libarchive converts members' names to the thread's locale, and returns no name at all
-/// if the locale cannot represent it.
-class Utf8Locale {
- public:
-  Utf8Locale() : locale_(::newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr)), previous_(::uselocale(locale_)) {}
-  Utf8Locale(const Utf8Locale&) = delete;
-  Utf8Locale& operator=(const Utf8Locale&) = delete;
-  ~Utf8Locale() {
-    ::uselocale(previous_);
-    if (locale_ != nullptr) ::freelocale(locale_);
-  }
-
- private:
-  locale_t locale_;
-  locale_t previous_;
-};
 
 class ArchiveReader {
  public:

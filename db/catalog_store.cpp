@@ -3,6 +3,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "core/bundle/bundle_source.h"
 #include "core/model/diagnostic.h"
 #include "db/result_queries.h"
 #include "db/result_rows.h"
@@ -77,11 +78,12 @@ std::size_t writePublishedResults(Database& database, const std::vector<FullResu
 }
 
 /// An import recognizes published logs whether or not the catalogue is loaded, but only those that its release knew.
+/// A result from a bundle is never adopted: its runs are only its sender's word, and must not become a published one's.
 void adoptImportedResults(Database& database, const CatalogUpdate& update) {
   const std::vector<ResultId> ids = resultIdsOf(database.query(
       "SELECT id FROM results WHERE source_key > '' AND NOT catalogued AND origin != ?", Origin::NonMlperf));
   for (const Result& listed : listResultsById(database, ids)) {
-    if (!update.mayRecognize(listed)) continue;
+    if (isFromBundle(listed.importPath) || !update.mayRecognize(listed)) continue;
     FullResult full = sourceOf(database).whole(listed);
     update.recognize(full);
     if (!full.result.isCatalogued()) continue;

@@ -6,7 +6,6 @@
 #include "db/result_rows.h"
 
 namespace pitwall {
-namespace {
 
 Annotation storedAnnotation(Database& database, const std::string& resultKey) {
   Annotation annotation;
@@ -18,8 +17,6 @@ Annotation storedAnnotation(Database& database, const std::string& resultKey) {
   }
   return annotation;
 }
-
-}  // namespace
 
 void editAnnotations(Database& database, const std::vector<Result>& results, const AnnotationEdit& edit) {
   auto transaction = database.writing();

@@ -13,6 +13,9 @@ namespace pitwall {
 
 using AnnotationEdit = std::function<void(Annotation&)>;
 
+/// As the user entered it, without the result ID that the catalogue lists.
+Annotation storedAnnotation(Database& database, const std::string& resultKey);
+
 /// Reads each result's stored annotation, lets `edit` change it and stores it, all in one transaction. The results may
 /// come from an old snapshot, as only their ids and keys are used.
 void editAnnotations(Database& database, const std::vector<Result>& results, const AnnotationEdit& edit);

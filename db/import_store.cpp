@@ -163,8 +163,8 @@ ImportTally storeSources(Database& database, std::vector<SourceUpdate> updates, 
 std::vector<ImportSummary> listImports(Database& database) {
   std::vector<ImportSummary> imports;
   Statement row = database.query(
-      "SELECT import_path, count(*) FROM sources JOIN results ON source_key = sources.key GROUP BY import_path ORDER "
-      "BY 1");
+      "SELECT import_path, count(id) FROM sources LEFT JOIN results ON source_key = sources.key GROUP BY import_path "
+      "HAVING count(id) > 0 OR import_path IN (SELECT source FROM bundles) ORDER BY 1");
   while (row.step()) {
     ImportSummary& summary = imports.emplace_back();
     row.read(summary.path, summary.results);

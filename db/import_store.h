@@ -26,6 +26,7 @@ struct ImportSummary {
   std::size_t results = 0;
 };
 
+/// A bundle is listed even if it brought no result of its own, since its edits and views can be removed.
 std::vector<ImportSummary> listImports(Database& database);
 
 /// Forgets what was imported from a path and from below it. Files, edits and the catalogue's figures stay.

@@ -13,8 +13,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A folder beside the database. Its entries are named by a run's id and start time, or by a table's hash, so an entry
-/// of the same name is the same run or table.
+/// A folder beside the database. Its entries are named by a run's id and start time, or by a hash of their
+/// contents, so an entry of the same name is the same run, table or bundle.
 struct SideFolder {
   std::string_view suffix;
   const char* storedEntries;  ///< The query for the paths of its entries.
@@ -22,6 +22,7 @@ struct SideFolder {
 
 constexpr SideFolder runsSide{"-runs", "SELECT folder FROM launches"};
 constexpr SideFolder tablesSide{"-tables", "SELECT key FROM sources WHERE key GLOB '*/pasted-????????.tsv'"};
+constexpr SideFolder bundlesSide{"-bundles", "SELECT path FROM bundle_archives"};
 
 fs::path sideFolderOf(fs::path databasePath, std::string_view suffix) {
   return databasePath.replace_extension() += suffix;
@@ -132,6 +133,7 @@ void moveFiles(Database& database) {
   database.execute("UPDATE results SET path = moved_path(path) WHERE path != moved_path(path)");
   database.execute("UPDATE runs SET file = moved_path(file) WHERE file != moved_path(file)");
   database.execute("UPDATE launches SET folder = moved_path(folder) WHERE folder != moved_path(folder)");
+  database.execute("UPDATE OR REPLACE bundle_archives SET path = moved_path(path) WHERE path != moved_path(path)");
 }
 
 /// Views can filter by an import's path.
@@ -147,13 +149,15 @@ fs::path runsFolderOf(const fs::path& databasePath) { return sideFolderOf(databa
 
 fs::path tablesFolderOf(const fs::path& databasePath) { return sideFolderOf(databasePath, tablesSide.suffix); }
 
+fs::path bundlesFolderOf(const fs::path& databasePath) { return sideFolderOf(databasePath, bundlesSide.suffix); }
+
 fs::path postsFolderOf(const fs::path& databasePath) { return sideFolderOf(databasePath, "-posts"); }
 
 fs::path brandFolderOf(const fs::path& databasePath) { return sideFolderOf(databasePath, "-brand"); }
 
 bool findMovedFolders(Database& database) {
   FolderMoves moves;
-  for (const SideFolder& side : {runsSide, tablesSide}) addMovesOf(database, side, moves);
+  for (const SideFolder& side : {runsSide, tablesSide, bundlesSide}) addMovesOf(database, side, moves);
   if (moves.entries.empty()) return false;
   database.defineFunction("moved_path", [moves](std::string_view text) { return moves.movedPath(text); });
   database.defineFunction("moved_import", [moves](std::string_view path) { return moves.movedImport(path); });

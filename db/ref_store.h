@@ -19,6 +19,6 @@ std::string firstFreeRef(Database& database, const std::string& wanted, std::opt
 /// Chooses the ref with which a result is about to be written, over the row `overwritten` if there is one. That row's
 /// old ref goes on leading to it. The caller holds a write transaction.
 std::string claimRef(Database& database, const std::string& wanted, std::optional<ResultId> overwritten,
-                     const std::optional<std::string>& sourceKey);
+                     const std::optional<std::string>& sourceKey, bool isPublished);
 
 }  // namespace pitwall

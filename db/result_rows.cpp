@@ -74,7 +74,7 @@ ResultId writeResult(Database& database, const FullResult& full, std::optional<R
                      const std::optional<std::string>& sourceKey, std::optional<std::int64_t> systemId) {
   const Result& r = full.result;
   carryEditsOver(database, overwritten, r);
-  const std::string ref = claimRef(database, r.ref, overwritten, sourceKey);
+  const std::string ref = claimRef(database, r.ref, overwritten, sourceKey, r.isCatalogued());
   if (overwritten) {
     database.execute("DELETE FROM runs WHERE result_id = ?", overwritten);
     database.execute("DELETE FROM run_details WHERE result_id = ?", overwritten);

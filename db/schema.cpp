@@ -241,10 +241,41 @@ CREATE INDEX systems_listed ON systems (
 );
 )sql";
 
+constexpr std::string_view format4 = R"sql(
+CREATE TABLE bundles (
+  source     TEXT PRIMARY KEY,  -- "Bundle: NAME", under which it is listed as an import
+  created_ms INTEGER NOT NULL   -- of the newest bundle of that name that was imported
+) STRICT, WITHOUT ROWID;
+
+-- What a bundle last set each edit to. An edit that has another value now is the user's own.
+CREATE TABLE bundle_edits (
+  source    TEXT NOT NULL REFERENCES bundles ON DELETE CASCADE,
+  result_id INTEGER NOT NULL REFERENCES results ON DELETE CASCADE,
+  field     TEXT NOT NULL,  -- note, result_id, tag:TAG or system:FIELD
+  value     TEXT NOT NULL,
+  PRIMARY KEY (result_id, source, field)
+) STRICT, WITHOUT ROWID;
+
+-- The same for views, and for the files of posts and of the brand.
+CREATE TABLE bundle_items (
+  source TEXT NOT NULL REFERENCES bundles ON DELETE CASCADE,
+  name   TEXT NOT NULL,  -- views/NAME, posts/FOLDER/FILE or brand/FILE
+  digest TEXT NOT NULL,
+  PRIMARY KEY (source, name)
+) STRICT, WITHOUT ROWID;
+
+-- The copies of bundles that hold logs.
+CREATE TABLE bundle_archives (
+  path   TEXT PRIMARY KEY,
+  source TEXT NOT NULL
+) STRICT, WITHOUT ROWID;
+)sql";
+
 }  // namespace
 
 std::span<const Migration> schemaMigrations() {
-  static constexpr std::array migrations{Migration{format1}, Migration{format2}, Migration{format3, fillFormat3}};
+  static constexpr std::array migrations{Migration{format1}, Migration{format2}, Migration{format3, fillFormat3},
+                                         Migration{format4}};
   return migrations;
 }
 

@@ -3,6 +3,7 @@
 #include "app/services/saved_views.h"
 #include "core/chart/chart_registry.h"
 #include "core/posix/files.h"
+#include "db/bundle_store.h"
 #include "db/import_store.h"
 #include "db/launch_store.h"
 #include "db/node_store.h"
@@ -110,6 +111,7 @@ TEST_P(ReleasedFormat, MeansWhatItMeant) {
   EXPECT_EQ(results[1].readings.size(), GetParam() > 1 ? 1 : 0);
   EXPECT_EQ(loadDetail(database, results[1].id).sweep.size(), GetParam() > 1 ? 1 : 0);
   EXPECT_EQ(sources["/data/t.csv"].tableOptions.size(), GetParam() > 1 ? 1 : 0);
+  EXPECT_EQ(loadReceivedEdits(database, "Bundle: Ada", 1), (GetParam() > 3 ? TextMap{{"tag:blog", "1"}} : TextMap()));
   EXPECT_EQ(savedView(database, "For the blog"),
             (View{.filter = {{{Field::Round, {"1.0"}}}},
                   .chart = {.kind = &scalingChart, .measure = ScalingMeasure::SpeedUp, .title = "a=b"}}));
@@ -120,9 +122,10 @@ INSTANTIATE_TEST_SUITE_P(Database, ReleasedFormat, testing::Range<std::size_t>(1
 
 class Format3Migration : public CommandFixture {
  protected:
-  /// Takes the database back to format 2, by dropping all that format 3 has added.
+  /// Takes the database back to format 2, by dropping all that later formats have added.
   void downgrade() const {
     runSql(scratch.path("test.db"), R"sql(
+      DROP TABLE bundle_archives; DROP TABLE bundle_items; DROP TABLE bundle_edits; DROP TABLE bundles;
       DROP TABLE findings; DROP TABLE checked_logs; DROP TABLE checker_reports; DROP TABLE catalogs; DROP TABLE listed_ids;
       DROP TABLE former_refs; DROP TABLE node_checks; DROP INDEX results_by_ref; DROP INDEX systems_listed;
       ALTER TABLE results DROP ref; ALTER TABLE results DROP provenance; ALTER TABLE results DROP measured_at_ms;

@@ -5,6 +5,7 @@
 #include "app/services/library.h"
 #include "app/services/result_ids.h"
 #include "app/services/saved_views.h"
+#include "app/sharing/bundle_import.h"
 #include "core/catalog/catalog.h"
 #include "core/ingest/disk_tree.h"
 #include "core/model/text.h"
@@ -147,7 +148,7 @@ void LibraryClient::importPaths(std::vector<std::string> paths, std::string roun
       .stop = importStop_.get_token(),
       .onProgress = [this](const ImportProgress& progress) { emit importProgressed(progress); }};
   imports_.post([this, request](Database& database) {
-    queries_.post([this, report = pitwall::importPaths(database, request)](Database& reader) {
+    queries_.post([this, report = importPathsAndBundles(database, request)](Database& reader) {
       loadIfChanged(reader);
       emit importFinished(report);
     });
@@ -180,7 +181,7 @@ void LibraryClient::attachTopology(std::string file, Result result) {
 void LibraryClient::cancelImports() { std::exchange(importStop_, {}).request_stop(); }
 
 void LibraryClient::removeImport(std::string path) {
-  change([path = std::move(path)](Database& database) { pitwall::removeImport(database, path); });
+  change([path = std::move(path)](Database& database) { removeImportOrBundle(database, path); });
 }
 
 void LibraryClient::importResultIds(std::string file) {

@@ -8,8 +8,8 @@
 
 #include "app/cli/commands.h"
 #include "app/services/importer.h"
-#include "app/services/library.h"
 #include "app/services/tables.h"
+#include "app/sharing/bundle_import.h"
 #include "core/formats/limits.h"
 #include "core/ingest/disk_tree.h"
 #include "core/model/text.h"
@@ -121,17 +121,17 @@ bool printPreviews(const ImportRequest& request, Session& session) {
 void addImport(CLI::App& app, Session& session) {
   CLI::App* command = addCommand(
       app, "import",
-      "Import MLPerf logs, the output of nccl-tests or fio, or a table\n"
+      "Import MLPerf logs, the output of nccl-tests or fio, a table, or a colleague's bundle\n"
       "Formats are detected, and folders and archives are searched. Importing a path again updates its results.",
       {{"One submitter's folder of a published round", "pitwall import training_results_v1.0/Dell"},
        {"Your own logs, scored by the rules of a round", "pitwall import my-logs.tar.gz --round 1.0"},
        {"See how a table would be read", "pitwall import figures.csv --column Speed=value --unit images/s --preview"}});
   auto request = std::make_shared<ImportRequest>();
   command
-      ->add_option(
-          "PATH", request->paths,
-          "Submissions, benchmark folders, loose logs, .gz files, tar or zip archives, or CSV, TSV and .xlsx files; "
-          "- takes a table from standard input")
+      ->add_option("PATH", request->paths,
+                   "Submissions, benchmark folders, loose logs, .gz files, tar or zip archives, CSV, TSV and .xlsx "
+                   "files, or .pitwall bundles; "
+                   "- takes a table from standard input")
       ->required();
   command->add_option("--round", request->round, "The round of the logs, such as 1.0, where their path does not say")
       ->type_name("ROUND")
@@ -157,12 +157,12 @@ void addImport(CLI::App& app, Session& session) {
     }
     const Diagnostics dropped =
         warningsOfDroppedChoices(session.database(), request->paths, request->table.value_or(TableOptions()));
-    ImportReport report = importPaths(session.database(), *request);
+    ImportReport report = importPathsAndBundles(session.database(), *request);
     report.diagnostics.insert(report.diagnostics.begin(), dropped.begin(), dropped.end());
     if (onTerminal) std::cerr << "\r\x1b[K";
     printDiagnostics(report.diagnostics);
-    std::cerr << report.summary() << '\n';
-    session.exitStatus = report.results() > 0 ? 0 : 1;
+    std::cerr << printable(report.summary()) << '\n';
+    session.exitStatus = report.results() > 0 || !report.bundles.empty() ? 0 : 1;
   });
 }
 
@@ -183,11 +183,11 @@ void addRemove(CLI::App& app, Session& session) {
   CLI::App* command = addCommand(app, "remove", "Delete an import's results from the database; its files stay",
                                  {{"Undo an import", "pitwall remove training_results_v1.0/Dell"}});
   auto path = std::make_shared<std::string>();
-  command->add_option("PATH", *path, "A path that `pitwall imports` lists, or a folder in it")
+  command->add_option("PATH", *path, "A path that `pitwall imports` lists, a folder in it, or a bundle's file")
       ->required()
       ->check([](const std::string& text) { return text.empty() ? "the path is empty" : ""; });
   command->callback([&session, path] {
-    const auto removed = removeImport(session.database(), storedPath(*path));
+    const auto removed = removeImportOrBundle(session.database(), *path);
     if (!removed)
       throw Error("No import is listed as " + *path + ", or lies in it.",
                   "`pitwall imports` lists them. A single log stands under its folder.");

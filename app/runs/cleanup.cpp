@@ -9,6 +9,7 @@
 #include "app/runs/run_fetch.h"
 #include "app/runs/run_follower.h"
 #include "core/analysis/figures.h"
+#include "core/bundle/bundle_source.h"
 #include "core/model/text.h"
 #include "core/run/users_files.h"
 #include "db/import_store.h"
@@ -74,6 +75,7 @@ void deleteFromNodes(Database& database, NodeLinks& links, const std::vector<Lau
                      std::vector<std::string>& remarks) {
   std::map<std::string, std::set<std::string>> runsByNode;
   for (const Launch& launch : launches) {
+    if (isFromBundle(launch.folder)) continue;  // Its nodes are the sender's, whatever they are called.
     for (const std::string& node : launch.spec.placement.nodesUsed()) runsByNode[node].insert(folderNameOf(launch));
   }
   runsByNode.erase(std::string(localNode));
@@ -123,7 +125,7 @@ std::vector<CleanedItem> cleanNode(Database& database, NodeLinks& links, const C
   std::map<std::string, std::string> endedRuns;
   bool awaitsRun = false;
   for (const Launch& launch : RunFollower(links).refresh(database, std::chrono::seconds(20))) {
-    if (hasEnded(launch.status.state)) endedRuns[folderNameOf(launch)] = launch.folder;
+    if (hasEnded(launch.status.state) && !isFromBundle(launch.folder)) endedRuns[folderNameOf(launch)] = launch.folder;
     awaitsRun =
         awaitsRun || (launch.isAsLastSeen && std::ranges::count(launch.spec.placement.nodesUsed(), profile.name) > 0);
   }

@@ -244,15 +244,17 @@ std::string ImportReport::summary() const {
   };
   const auto errors = static_cast<std::size_t>(std::ranges::count(diagnostics, Severity::Error, &Diagnostic::severity));
   const std::size_t warnings = diagnostics.size() - errors;
+  const char* nothing = bundles.empty() ? "Nothing was imported" : "No result was imported";
   const std::string stored =
-      results() == 0 ? "Nothing was imported"
+      results() == 0 ? nothing
                      : fmt::format("Imported {} ({})", countOf(results(), "result"),
                                    joinNonEmpty({part(added, "new"), part(attached, "attached to the catalogue's"),
                                                  part(updated, "updated"), part(unchanged, "unchanged")},
                                                 ", "));
   const std::string faults = joinNonEmpty(
       {errors > 0 ? countOf(errors, "error") : "", warnings > 0 ? countOf(warnings, "warning") : ""}, ", ");
-  return (cancelled ? "Cancelled. " : "") + joinNonEmpty({stored, faults}, "; ") + ".";
+  return joinNonEmpty({cancelled ? "Cancelled." : "", joinNonEmpty({stored, faults}, "; ") + ".", join(bundles, " ")},
+                      " ");
 }
 
 ImportReport importPaths(Database& database, const ImportRequest& request) { return Importer(database, request).run(); }

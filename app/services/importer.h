@@ -36,6 +36,7 @@ struct ImportReport {
   bool cancelled = false;
   std::set<std::string> importPaths;  ///< The imports under which its results are listed.
   Diagnostics diagnostics;
+  std::vector<std::string> bundles;  ///< For each bundle that was imported, sentences on what else it brought.
 
   std::size_t results() const { return added + attached + updated + unchanged; }
   /// Returns a line such as "Imported 12 results (10 new, 2 unchanged); 1 warning."

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "core/analysis/scoring.h"
+#include "core/bundle/bundle_source.h"
 #include "core/catalog/catalog.h"
 #include "core/ingest/hardware_names.h"
 #include "core/model/text.h"
@@ -78,6 +79,7 @@ std::vector<AbsentResult> absentResults(const Filter& filter, const ResultPtrs& 
 std::string storedPath(const std::string& path) {
   namespace fs = std::filesystem;
   std::error_code error;
+  if (isFromBundle(path) && !fs::exists(path, error)) return path;
   const fs::path absolute = fs::absolute(path, error);
   // A symbolic link to a file is not resolved, because a log is recognized by the link's name, such as result_0.txt.
   const bool isFile = fs::is_regular_file(absolute, error);

@@ -40,6 +40,7 @@ CatalogLoad loadCatalog(Database& database, const Catalog& catalog);
 std::vector<AbsentResult> absentResults(const Filter& filter, const ResultPtrs& shown, Suite suite = Suite::Training);
 
 /// Returns a path as the database stores it: absolute and without "..", so that each location has only one name.
+/// The name under which a bundle is listed stays as it is.
 std::string storedPath(const std::string& path);
 
 }  // namespace pitwall

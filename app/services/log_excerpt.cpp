@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <functional>
 
+#include "core/bundle/bundle_source.h"
 #include "core/formats/archive.h"
 #include "core/formats/limits.h"
 #include "core/ingest/disk_tree.h"
@@ -39,6 +40,10 @@ void visitLines(const ByteSource& raw, const std::string& name, const std::stop_
 struct MemberRead : std::exception {};
 
 void visitLog(const std::string& file, const std::stop_token& stop, const LineVisitor& visit) {
+  if (isFromBundle(file)) {
+    throw Error("The bundle \"" + bundleNameOf(file) + "\" came without this log.",
+                "Ask its sender for a bundle with the logs, which `pitwall share --logs` writes.");
+  }
   // A file that may exist but is inaccessible is opened anyway, so that the error gives the real cause.
   if (!isKnownAbsent(file)) return visitLines(fileSource(file), file, stop, visit);
   try {

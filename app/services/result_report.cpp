@@ -9,6 +9,7 @@
 #include "core/analysis/comparability.h"
 #include "core/analysis/figures.h"
 #include "core/analysis/scoring.h"
+#include "core/bundle/bundle_source.h"
 #include "core/catalog/catalog_notes.h"
 #include "core/formats/json_value.h"
 #include "core/formats/training_log.h"
@@ -32,6 +33,15 @@ std::string spaced(std::string name) {
   return capitalized(std::move(name));
 }
 
+std::string explainBundle(const Result& result) {
+  if (!isFromBundle(result.importPath)) return "";
+  const std::string name = bundleNameOf(result.importPath);
+  if (!result.isCatalogued())
+    return name + ". The score and the runs are as its sender had them, and were not read from logs here.";
+  return name + ". The score and the runs are your catalogue's." +
+         (result.path.empty() ? "" : " The curves are its sender's.");
+}
+
 ReportSection scoreSection(const Result& result, const std::vector<Check>& checks) {
   ReportSection section{"Score", {}, explainScore(result)};
   addItem(section, spaced(result.metric.name), formatScore(result));
@@ -52,6 +62,7 @@ ReportSection scoreSection(const Result& result, const std::vector<Check>& check
       addItem(section, "", check.name + " missed. " + check.explanation);
   }
   addItem(section, "Origin", explainOrigin(result));
+  addItem(section, "Bundle", explainBundle(result));
   for (std::string& note : catalogNotesOf(result)) addItem(section, "", std::move(note));
   addItem(section, "Division", joinNonEmpty({result.division, result.category}, ", "));
   if (result.origin == Origin::Verified || !result.annotation.publishedId.empty()) {

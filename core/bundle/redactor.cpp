@@ -70,7 +70,7 @@ void maskPrefixedTokens(std::string& text) {
   const auto isTokenLetter = [](char letter) { return isNameLetter(letter) || contains(".+/=", {&letter, 1}); };
   for (const std::string_view prefix : prefixes) {
     for (std::size_t at = 0; (at = text.find(prefix, at)) != std::string::npos;) {
-      const bool startsWord = at == 0 || !(isNameLetter(text[at - 1]) || text[at - 1] == '/' || text[at - 1] == '+');
+      const bool startsWord = at == 0 || (!isNameLetter(text[at - 1]) && text[at - 1] != '/' && text[at - 1] != '+');
       at += prefix.size();
       if (!startsWord) continue;
       std::size_t end = at;

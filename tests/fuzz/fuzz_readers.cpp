@@ -2,11 +2,16 @@
 // a failed invariant is a finding. Error is not, because that is how a reader refuses an input.
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
 #include <string_view>
 
+#include "core/analysis/checks.h"
 #include "core/analysis/scoring.h"
+#include "core/bundle/bundle_file.h"
+#include "core/bundle/bundle_names.h"
+#include "core/bundle/redactor.h"
 #include "core/formats/archive.h"
 #include "core/formats/csv.h"
 #include "core/formats/dlio_summary.h"
@@ -129,6 +134,27 @@ void workbook(std::string_view input) {
   const FileDescriptor file(::memfd_create("fuzzed", MFD_CLOEXEC));
   packXlsx(parts, file.get());
   figureTable(readAll(fileSource("/proc/self/fd/" + std::to_string(file.get())), limits::tableBytes));
+}
+
+/// A changed byte seldom survives a zip's checksum, so any other input is read as a manifest, and is redacted as a log.
+void bundle(std::string_view input) {
+  require(std::ranges::count(Redactor().redact(std::string(input)), '\n') == std::ranges::count(input, '\n'));
+  const BundleManifest manifest = input.starts_with("PK") ? readBundleFile(input).manifest : manifestFromJson(input);
+  require(isPlainName(manifest.name));
+  for (const BundledResult& bundled : manifest.results) {
+    const Result& result = bundled.result;
+    require(result.origin != Origin::Verified && (!result.isCatalogued() || (!result.value && !result.key.empty())));
+    require(result.path.empty() || isConfinedPath(result.path));
+    checksOf(result);
+  }
+  for (const BundledPost& post : manifest.posts) {
+    for (const std::string& file : post.files) require(isConfinedPath(post.folder) && isDocumentPath(file));
+  }
+  require(manifestFromJson(manifestToJson(manifest)).results.size() == manifest.results.size());
+  for (const BundledRun& run : manifest.runs) {
+    require(hasEnded(run.launch.status.state));
+    validate(runSpecFromJson(run.specJson));
+  }
 }
 
 void compressedText(std::string_view input) { readAll(decodedText(decompressed(textSource(input))), 1 << 20); }

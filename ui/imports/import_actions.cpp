@@ -30,6 +30,15 @@ ImportActions::ImportActions(LibraryClient& library, QMenu& menu, QWidget* windo
                                [this](const QStringList& paths) { importPaths(paths); });
                  })
       ->setObjectName("importFiles");
+  menu.addAction(tr("Import a colleague's &bundle…"), this,
+                 [this] {
+                   QFileDialog* dialog =
+                       newFileDialog(window_, tr("Import a bundle"), QFileDialog::ExistingFiles, FileUse::Bundle,
+                                     [this](const QStringList& paths) { importPaths(paths); });
+                   dialog->setNameFilters({tr("Pitwall bundles (*.pitwall)"), tr("All files (*)")});
+                   dialog->open();
+                 })
+      ->setObjectName("importBundle");
   menu.addAction(tr("Pas&te a table…"), Qt::CTRL | Qt::SHIFT | Qt::Key_V, this, &ImportActions::pasteTable)
       ->setObjectName("pasteTable");
   menu.addAction(tr("Import folder &as a round…"), this,

@@ -15,7 +15,8 @@ ImportsDialog::ImportsDialog(LibraryClient& library, QWidget* parent) : QDialog(
       setUpFormDialog(*this, tr("Delete an import"),
                       tr("Deleting an import removes its results from Pitwall. Its files, your notes and corrections, "
                          "and the catalogue's results are kept, so importing it again restores everything. The results "
-                         "of runs are deleted on the Runs page."),
+                         "of runs are deleted on the Runs page. A bundle takes its edits and views along, unless you "
+                         "have changed them."),
                       tr("Delete"));
   auto* list = new QListWidget;
   list->setObjectName("imports");

@@ -9,6 +9,7 @@
 #include <set>
 #include <utility>
 
+#include "core/bundle/bundle_source.h"
 #include "core/model/text.h"
 #include "ui/qt_text.h"
 #include "ui/runs/form_parts.h"
@@ -81,7 +82,8 @@ QWidget* RunsPage::createDetail() {
     actions_.emplace_back(action, std::move(applies));
     buttons->addWidget(newButtonFor(action));
   };
-  const auto always = [](const Launch&) { return true; };
+  // A run from a bundle is only a record. Its command is someone else's, and must not be a click away from running.
+  const auto isOwn = [](const Launch& run) { return !isFromBundle(run.folder); };
   const auto isUnreachable = [](const Launch& run) { return !run.linkProblems.empty(); };
   const auto hasResult = [this](const Launch& run) { return model_->results().contains(run.id); };
   add(
@@ -89,8 +91,8 @@ QWidget* RunsPage::createDetail() {
       [this, hasResult](const Launch& run) { return std::ranges::any_of(sweepOf(run), hasResult); },
       [this](const Launch& run) { showResult(run); });
   add("stopRun", tr("Stop"), isRunActive, [this](const Launch& run) { client_.stop({run}); });
-  add("runAgain", tr("Run again"), always, [this](const Launch& run) { client_.start({optionsOf(run.spec)}); });
-  add("cloneRun", tr("Clone and edit…"), always,
+  add("runAgain", tr("Run again"), isOwn, [this](const Launch& run) { client_.start({optionsOf(run.spec)}); });
+  add("cloneRun", tr("Clone and edit…"), isOwn,
       [this](const Launch& run) { edit(RunDraft(Recipe{optionsOf(run.spec)})); });
   add("deleteRuns", tr("Delete…"), std::not_fn(isRunActive), [this](const Launch&) { askToDelete(); });
   // The buttons so far keep their places, so that none appears under the pointer. The rare ones come and go after them.

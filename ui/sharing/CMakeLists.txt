@@ -1,1 +1,1 @@
-target_sources(pitwall_ui PRIVATE share_actions.cpp)
+target_sources(pitwall_ui PRIVATE share_actions.cpp share_dialog.cpp)

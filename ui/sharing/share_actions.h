@@ -11,6 +11,7 @@ namespace pitwall {
 class ExplorePage;
 class LibraryClient;
 
+/// File ▸ Share…, which writes a bundle for a colleague.
 class ShareActions : public QObject {
   Q_OBJECT
 
@@ -19,11 +20,18 @@ class ShareActions : public QObject {
 
   QAction* action() const { return action_; }
 
+ public slots:
+  /// Opens the dialog with just this post and what it draws. The post is read from its file, so save it first.
+  void sharePost(const QString& path);
+
  signals:
   void reported(const QString& summary, const pitwall::Diagnostics& diagnostics);
   void failed(const QString& message);
 
  private:
+  LibraryClient& library_;
+  ExplorePage& page_;
+  QWidget* window_;
   QAction* action_;
 };
 

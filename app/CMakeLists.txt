@@ -8,7 +8,7 @@ pitwall_library(pitwall_cli
   SOURCES
     cli/catalog_command.cpp
     cli/command_line.cpp cli/commands.cpp cli/edit_commands.cpp cli/follow.cpp cli/import_commands.cpp
-    cli/manual.cpp cli/matching.cpp cli/node_commands.cpp cli/prepare_command.cpp cli/result_columns.cpp
+    cli/manual.cpp cli/node_commands.cpp cli/prepare_command.cpp cli/result_columns.cpp
     cli/result_commands.cpp cli/run_commands.cpp cli/run_list_commands.cpp
     cli/terminal_prompter.cpp cli/usage.cpp cli/version.cpp
     cli/check_command.cpp cli/view_commands.cpp

@@ -63,7 +63,7 @@ pitwall_library(pitwall_catalog
 pitwall_library(pitwall_brand
   SOURCES brand/brand_assets.cpp brand/brand_file.cpp brand/clean_svg.cpp brand/colour.cpp brand/palette.cpp
   PUBLIC pitwall_model
-  PRIVATE fmt::fmt pitwall_formats tomlplusplus::tomlplusplus)
+  PRIVATE EXPAT::EXPAT fmt::fmt OpenSSL::Crypto pitwall_formats tomlplusplus::tomlplusplus)
 
 pitwall_library(pitwall_chart
   SOURCES
@@ -97,7 +97,7 @@ pitwall_library(pitwall_table
 pitwall_library(pitwall_view
   SOURCES view/suite_views.cpp view/view_options.cpp view/view_refs.cpp
     view/filter_completion.cpp view/publishing_checks.cpp view/view_edits.cpp
-    view/ineffective_options.cpp view/table_request.cpp
+    view/ineffective_options.cpp view/no_match.cpp view/table_request.cpp
     view/figure_options.cpp view/option_makers.cpp view/presentation_options.cpp view/selection_options.cpp
   PUBLIC pitwall_table)
 

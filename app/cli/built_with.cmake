@@ -18,6 +18,7 @@ block()
     "libarchive ${LibArchive_VERSION}"
     "FreeXL ${FreeXL_VERSION}"
     "cmark-gfm ${CmarkGfm_VERSION}"
+    "Expat ${EXPAT_VERSION_STRING}"
     "simdjson ${simdjson_VERSION}"
     "ICU ${ICU_VERSION}"
     "LibTorch ${Torch_VERSION}"

@@ -6,13 +6,13 @@
 #include <utility>
 
 #include "app/cli/follow.h"
-#include "app/cli/matching.h"
 #include "app/runs/run_follower.h"
 #include "app/services/library.h"
 #include "app/services/saved_views.h"
 #include "core/model/text.h"
 #include "core/run/run_spec.h"
 #include "core/table/list_columns.h"
+#include "core/view/no_match.h"
 #include "db/result_queries.h"
 
 namespace pitwall {
@@ -129,7 +129,7 @@ ResultIndex currentResults(Session& session) {
 std::vector<Result> matchingResults(const ResultIndex& index, const Filter& filter) {
   std::vector<Result> results;
   for (const Result* result : index.matching(filter)) results.push_back(*result);
-  if (!results.empty()) warnOfMisspeltValues(index, filter);
+  if (!results.empty()) printWarnings(misspeltValuesOf(index, filter));
   return results;
 }
 

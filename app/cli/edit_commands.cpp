@@ -2,7 +2,6 @@
 #include <iostream>
 
 #include "app/cli/commands.h"
-#include "app/cli/matching.h"
 #include "app/runs/run_follower.h"
 #include "app/services/result_ids.h"
 #include "app/services/saved_views.h"
@@ -10,6 +9,7 @@
 #include "core/analysis/comparability.h"
 #include "core/ingest/system_builder.h"
 #include "core/model/text.h"
+#include "core/view/no_match.h"
 #include "db/edit_store.h"
 #include "db/result_queries.h"
 

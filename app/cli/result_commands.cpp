@@ -6,7 +6,6 @@
 #include "app/checking/finding_text.h"
 #include "app/checking/stored_reports.h"
 #include "app/cli/commands.h"
-#include "app/cli/matching.h"
 #include "app/cli/result_columns.h"
 #include "app/services/library.h"
 #include "app/services/result_report.h"
@@ -14,6 +13,7 @@
 #include "core/analysis/comparability.h"
 #include "core/analysis/figures.h"
 #include "core/model/text.h"
+#include "core/view/no_match.h"
 #include "db/result_queries.h"
 
 namespace pitwall {

@@ -2,19 +2,18 @@
 #include <iostream>
 
 #include "app/cli/commands.h"
-#include "app/cli/matching.h"
 #include "app/runs/run_follower.h"
 #include "app/services/brand_files.h"
 #include "app/services/explorer.h"
 #include "app/services/saved_views.h"
+#include "app/services/view_validation.h"
 #include "core/chart/chart_registry.h"
-#include "core/model/result_ref.h"
 #include "core/model/spelling.h"
 #include "core/model/text.h"
 #include "core/view/ineffective_options.h"
+#include "core/view/no_match.h"
 #include "core/view/view_options.h"
 #include "core/view/view_refs.h"
-#include "db/ref_store.h"
 #include "db/result_queries.h"
 
 namespace pitwall {
@@ -47,45 +46,15 @@ std::shared_ptr<ViewArguments> addViewArguments(CLI::App& command, ViewOption::U
 View viewOf(const ViewArguments& arguments, const std::string& command, Session& session) {
   if (arguments.kind.empty() && arguments.savedName.empty())
     throw CLI::RequiredError("The kind of " + command + ", or --view,");
-  OptionValues options =
-      arguments.savedName.empty() ? OptionValues() : optionsOf(savedView(session.database(), arguments.savedName));
-  if (!arguments.kind.empty()) {
-    std::erase_if(options, [](const auto& option) { return option.first == "table"; });
-    options.emplace_back(command, arguments.kind);
-  }
-  options.insert(options.end(), arguments.options->begin(), arguments.options->end());
+  OptionValues options = *arguments.options;
+  if (!arguments.kind.empty()) options.emplace(options.begin(), command, arguments.kind);
+  if (!arguments.savedName.empty()) options = addedToSavedView(session.database(), arguments.savedName, options);
   View view = withIds(viewFrom(options), session.database());
   if (view.table.has_value() != (command == "table")) {
     throw Error("The view \"" + arguments.savedName + "\" is not a " + command + ".",
                 view.table ? "Use `pitwall table`." : "Use `pitwall chart`.");
   }
   return view;
-}
-
-/// A command that was written for another database must fail, rather than draw only some of its results. A saved view
-/// may have lost a result to a deletion, which the drawing reports as left out.
-void requireKnownRefs(const OptionValues& given, Database& database) {
-  const View view = withIds(viewFrom(given), database);
-  std::set<std::string> unknown = view.pickedRefs;
-  unknown.insert(view.baselineRef);
-  for (const Field field : {Field::Ref, Field::Id}) unknown.merge(view.filter.chosen(field));
-  std::erase_if(unknown,
-                [&database](const std::string& name) { return !looksLikeRef(name) || idOfRef(database, name); });
-  if (unknown.empty()) return;
-  throw Error("This database has no result with the ref " + join({unknown.begin(), unknown.end()}, ", ") + ".",
-              "Import its files or run `pitwall catalog`, or choose another database with --db.");
-}
-
-/// Any name may be a parameter's, so a misspelt field can only be found once the results are known.
-void requireKnownDimensions(const ChartRequest& chart, const ResultPtrs& results) {
-  for (const auto& [flag, dimension] :
-       {std::pair("--group-by", chart.groupBy), {"--colour-by", chart.colourBy}, {"--compare", chart.compare}}) {
-    if (!dimension || !dimension->isParameter()) continue;
-    std::vector<std::string> names = parameterNamesOf(results);
-    if (std::ranges::any_of(names, std::bind_front(isSameParameterName, dimension->parameter))) continue;
-    std::ranges::copy(Dimension::fieldNames(), std::back_inserter(names));
-    throw CLI::ValidationError(flag, choiceProblem(dimension->parameter, names));
-  }
 }
 
 /// A saved view may keep the options of another kind that it once was, so only those that were typed count.
@@ -117,13 +86,11 @@ Drawing drawAndSave(View view, const ViewArguments& arguments, bool isData, Sess
     Explorer explorer(loadSnapshot(database));
     requireKnownRefs(*arguments.options, database);
     const ResultList list = explorer.list(view);
-    if (!list.rows.empty()) requireKnownDimensions(view.chart, list.rows);
+    if (const auto unknown = unknownDimensionOf(view.chart, list.rows); unknown && !list.rows.empty())
+      throw CLI::ValidationError(unknown->flag, choiceProblem(unknown->name, unknown->known));
     if (list.rows.empty() && view.table != TableKind::Accelerators) throw noMatch(*list.snapshot, view.filter);
-    warnOfMisspeltValues(*list.snapshot, view.filter);
-    const std::string baseline = view.baseline == 0 ? view.baselineRef : std::to_string(view.baseline);
-    if (!baseline.empty() && list.baseline.pinned() == nullptr)
-      throw Error("There is no result " + baseline + " with a score to be the baseline.",
-                  "`pitwall results` lists the ids.");
+    printWarnings(misspeltValuesOf(*list.snapshot, view.filter));
+    requireBaseline(view, *list.snapshot);
     if (isData && !view.chart.limit) view.chart.limit = explorer.snapshot()->results().size();
     drawing = explorer.draw(view, database, brand);
   }

@@ -1,8 +1,8 @@
 #include "app/posts/page_style.h"
 
 #include <fmt/format.h>
-#include <openssl/evp.h>
 
+#include "core/brand/brand_assets.h"
 #include "resources/embedded.h"
 
 namespace pitwall {
@@ -82,13 +82,6 @@ std::string fontRules(const BrandPtr& brand) {
 }
 
 }  // namespace
-
-std::string dataUrl(std::string_view mediaType, std::string_view bytes) {
-  std::string encoded(4 * ((bytes.size() + 2) / 3) + 1, '\0');
-  encoded.resize(EVP_EncodeBlock(reinterpret_cast<unsigned char*>(encoded.data()),
-                                 reinterpret_cast<const unsigned char*>(bytes.data()), static_cast<int>(bytes.size())));
-  return fmt::format("data:{};base64,{}", mediaType, encoded);
-}
 
 std::string pageStyleSheet(const BrandPtr& brand) {
   return fmt::format(":root {{ --accent: {} }}\n{}{}", accentOf(brand), fontRules(brand), browserRules);

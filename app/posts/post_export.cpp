@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "app/posts/page_style.h"
 #include "app/posts/post_pages.h"
+#include "core/brand/brand_assets.h"
 #include "core/model/text.h"
 
 namespace pitwall {

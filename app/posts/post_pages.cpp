@@ -7,6 +7,7 @@
 
 #include "app/posts/page_style.h"
 #include "app/posts/post_checks.h"
+#include "core/brand/brand_assets.h"
 #include "core/chart/chart_text.h"
 #include "core/chart/footnote.h"
 #include "core/chart/notices.h"

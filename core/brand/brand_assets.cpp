@@ -1,6 +1,7 @@
 #include "core/brand/brand_assets.h"
 
 #include <fmt/format.h>
+#include <openssl/evp.h>
 
 #include <algorithm>
 #include <map>
@@ -112,16 +113,11 @@ bool isPlainFontName(std::string_view name) {
          name.find_first_of("\"'`<>&\\/;:,{}()[]") == std::string_view::npos;
 }
 
-std::string dataUrlOf(const BrandAsset& asset) {
-  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string url = "data:" + asset.mediaType + ";base64,";
-  for (std::size_t offset = 0; offset < asset.bytes.size(); offset += 3) {
-    const std::size_t count = std::min<std::size_t>(3, asset.bytes.size() - offset);
-    const std::size_t group = BinaryFields{asset.bytes}.number(offset, count) << (8 * (3 - count));
-    for (std::size_t place = 0; place < 4; ++place)
-      url += place <= count ? digits[group >> (18 - 6 * place) & 63U] : '=';
-  }
-  return url;
+std::string dataUrl(std::string_view mediaType, std::string_view bytes) {
+  std::string encoded(4 * ((bytes.size() + 2) / 3) + 1, '\0');
+  encoded.resize(EVP_EncodeBlock(reinterpret_cast<unsigned char*>(encoded.data()),
+                                 reinterpret_cast<const unsigned char*>(bytes.data()), static_cast<int>(bytes.size())));
+  return fmt::format("data:{};base64,{}", mediaType, encoded);
 }
 
 std::string endingOf(const BrandAsset& asset) { return asset.mediaType.substr(asset.mediaType.find('/') + 1, 3); }

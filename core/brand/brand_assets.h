@@ -17,8 +17,8 @@ void setFontFile(Brand& brand, const std::string& name, std::string bytes);
 /// True if a font's name can stand between quotes in CSS and XML as it is.
 bool isPlainFontName(std::string_view name);
 
-/// Returns the asset as a data URL, for HTML and CSS.
-std::string dataUrlOf(const BrandAsset& asset);
+/// Returns an address that holds the file itself.
+std::string dataUrl(std::string_view mediaType, std::string_view bytes);
 
 /// "png", "svg", "ttf" or "otf".
 std::string endingOf(const BrandAsset& asset);

@@ -13,6 +13,7 @@
 #include "core/analysis/scoring.h"
 #include "core/catalog/catalog_notes.h"
 #include "core/chart/axis_fitting.h"
+#include "core/chart/notices.h"
 #include "core/formats/csv.h"
 #include "core/ingest/hardware_names.h"
 #include "core/model/text.h"
@@ -144,15 +145,8 @@ void ChartBuilder::addHeading(std::string label, std::string sublabel) {
 }
 
 void ChartBuilder::warnOfAbsentRivals(const std::function<bool(const AbsentResult&)>& isRival) {
-  std::vector<std::string> names;
-  std::size_t count = 0;
-  for (const AbsentResult& missing : surroundings.absent) {
-    if (isRival(missing) && ++count <= 2) names.push_back(fmt::format("{} {}", missing.submitter, missing.system));
-  }
-  if (count == 0) return;
-  spec.author.notices.push_back(fmt::format("The ranking may be incomplete: the catalogue lacks {} ({}{}).",
-                                            countOf(count, "published result"), joinNonEmpty(names, ", "),
-                                            count > 2 ? ", …" : ""));
+  if (std::string notice = absentRivalsNotice(surroundings.absent, isRival); !notice.empty())
+    spec.author.notices.push_back(std::move(notice));
 }
 
 void ChartBuilder::noteIncompleteRounds(const ResultPtrs& ranked) {

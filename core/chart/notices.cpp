@@ -32,6 +32,18 @@ std::string cautionFor(const std::vector<std::string>& notices) {
   return join(sentences, " ");
 }
 
+std::string absentRivalsNotice(const std::vector<AbsentResult>& absent,
+                               const std::function<bool(const AbsentResult&)>& isRival) {
+  std::vector<std::string> names;
+  std::size_t count = 0;
+  for (const AbsentResult& missing : absent) {
+    if (isRival(missing) && ++count <= 2) names.push_back(missing.submitter + " " + missing.system);
+  }
+  if (count == 0) return "";
+  return "The ranking may be incomplete: the catalogue lacks " + countOf(count, "published result") + " (" +
+         joinNonEmpty(names, ", ") + (count > 2 ? ", …" : "") + ").";
+}
+
 std::string failedRcpNotice(const ResultPtrs& results, ResultSource& source) {
   const auto count = std::ranges::count_if(results, [&source](const Result* result) {
     const bool isOwn = result->origin == Origin::Unverified && !result->isCatalogued();

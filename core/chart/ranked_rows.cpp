@@ -282,4 +282,10 @@ std::string ordinal(std::size_t number) {
   return countOf(number, "") + (isTeen || lastDigit >= suffixes.size() ? "th" : suffixes.at(lastDigit));
 }
 
+std::string rankText(const Standing& standing) {
+  const bool isShared = std::ranges::count(standing.peers, standing.subject->value, &Result::value) > 0;
+  return fmt::format("{}{} of {}", isShared ? "joint " : "", ordinal(standing.rank),
+                     countOf(standing.peers.size() + 1, ""));
+}
+
 }  // namespace pitwall

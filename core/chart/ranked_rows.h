@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/analysis/standing.h"
 #include "core/chart/chart_builder.h"
 
 // Rows that rank results, in a section for each set of results that may be ranked together.
@@ -32,5 +33,7 @@ std::string rankingTitle(const std::string& subject, const ResultPtrs& drawn, co
 
 /// "1st", "22nd".
 std::string ordinal(std::size_t number);
+/// "joint 2nd of 11".
+std::string rankText(const Standing& standing);
 
 }  // namespace pitwall

@@ -21,12 +21,6 @@ constexpr std::size_t maxWholeRanking = 25;
 constexpr std::size_t topPeers = 10;
 constexpr std::size_t peersOnEachSide = 5;
 
-std::string rankText(const Standing& standing) {
-  const bool isShared = std::ranges::count(standing.peers, standing.subject->value, &Result::value) > 0;
-  return fmt::format("{}{} of {}", isShared ? "joint " : "", ordinal(standing.rank),
-                     countOf(standing.peers.size() + 1, ""));
-}
-
 /// Names the rounds that ranks cover: "v5.1", "v5.0 and v5.1", "v1.0 to v5.0". A filter may skip rounds, so with one
 /// they are all listed.
 std::string coveredRoundsText(std::vector<std::string> rounds, const ChartBuilder& chart) {

@@ -183,12 +183,6 @@ LiveValue comparisonValue(ValueKind kind, const std::vector<ComparedPair>& pairs
                       derived);
 }
 
-std::string rankText(const Standing& standing) {
-  const bool isShared = std::ranges::count(standing.peers, standing.subject->value, &Result::value) > 0;
-  return fmt::format("{}{} of {}", isShared ? "joint " : "", ordinal(standing.rank),
-                     countOf(standing.peers.size() + 1, ""));
-}
-
 LiveValue rankValue(const Result& subject, const PublishedRanking& ranking) {
   const std::optional<Standing> standing = ranking.standingOf(subject);
   if (!standing || standing->scope != PeerScope::SameHardware) {
@@ -258,12 +252,12 @@ LiveValue evaluateValue(ValueKind kind, const ChartRequest& request, const Resul
                         const ChartSurroundings& around) {
   LiveValue value = valueWithoutCaveat(kind, request, results, around);
   value.notices = noticesFor(value.cited);
-  ChartBuilder notes(request, around, *around.source);
-  notes.warnOfAbsentRivals(
-      [&](const AbsentResult& absent) { return !isOfRivals(kind) || mayBeOfSameSize(absent, value.cited); });
-  std::ranges::move(notes.spec.author.notices, std::back_inserter(value.notices));
-  if (std::string failed = failedRcpNotice(value.cited, *around.source); !failed.empty())
-    value.notices.push_back(std::move(failed));
+  const auto isRival = [&](const AbsentResult& absent) {
+    return !isOfRivals(kind) || mayBeOfSameSize(absent, value.cited);
+  };
+  value.notices.insert(value.notices.end(),
+                       {absentRivalsNotice(around.absent, isRival), failedRcpNotice(value.cited, *around.source)});
+  std::erase(value.notices, "");
   std::vector<std::string> caveats;
   for (const Result* result : kind == ValueKind::BestSystem ? ResultPtrs() : value.cited) {
     for (const std::string& caveat : split(caveatOf(*result), ',')) {

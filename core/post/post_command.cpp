@@ -118,11 +118,6 @@ Error strayWord(const std::string& word) {
   return {cause, "Put straight quotes around a value that has spaces."};
 }
 
-std::string flagText(const std::string& flag, const std::string& value) {
-  // Apart, a value that starts with a dash would be read as a flag.
-  return flag + (value.starts_with('-') ? "=" : " ") + shellWord(value);
-}
-
 /// Returns "--round 5.1" and so on, for the options of the view that the command takes.
 std::vector<std::string> flagsOf(const View& view, const PostCommand& command) {
   std::vector<std::string> flags;

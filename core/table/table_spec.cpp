@@ -102,7 +102,8 @@ std::string TableSpec::text(OutputFormat format) const {
   for (const std::string& paragraph : paragraphs()) all += tableParagraph(paragraph, format);
   if (!source.empty()) all += tableParagraph(source, format);
   if (format == OutputFormat::Html && brand && brand->logo)
-    all += R"(<p><img alt="Logo" height="30" src=")" + dataUrlOf(*brand->logo) + "\"></p>\n";
+    all +=
+        R"(<p><img alt="Logo" height="30" src=")" + dataUrl(brand->logo->mediaType, brand->logo->bytes) + "\"></p>\n";
   if (format == OutputFormat::Html) return "<p><strong>" + escapeHtml(title) + "</strong></p>\n" + all;
   return (format == OutputFormat::Markdown ? "**" + escapeMarkdown(trimmed(title)) + "**" : title) + "\n\n" + all;
 }

@@ -65,19 +65,20 @@ View withOption(const View& view, const std::string& name, const std::string& va
   return viewFrom(options);
 }
 
+std::string flagText(const std::string& flag, const std::string& value) {
+  // Apart, a value that starts with a dash would be read as a flag.
+  return flag + (value.starts_with('-') && flag.starts_with("--") ? "=" : " ") + shellWord(value);
+}
+
 std::string commandFor(const View& view, const std::string& file, const std::string& database) {
-  std::string command = fmt::format("pitwall {} {}", view.table ? "table" : "chart", view.kindName());
-  const auto append = [&command](const std::string& flag, const std::string& value) {
-    // Apart, a value that starts with a dash would be read as a flag.
-    command += " " + flag + (value.starts_with('-') && flag.starts_with("--") ? "=" : " ") + shellWord(value);
-  };
+  std::vector<std::string> words{"pitwall", view.table ? "table" : "chart", view.kindName()};
   for (const ViewOption& option : viewOptions()) {
     if (option.use == (view.table ? ViewOption::Use::Chart : ViewOption::Use::Table)) continue;
-    for (const std::string& value : option.get(view)) append("--" + option.name, value);
+    for (const std::string& value : option.get(view)) words.push_back(flagText("--" + option.name, value));
   }
-  if (!database.empty()) append("--db", database);
-  append("-o", file);
-  return command;
+  if (!database.empty()) words.push_back(flagText("--db", database));
+  words.push_back(flagText("-o", file));
+  return join(words, " ");
 }
 
 }  // namespace pitwall

@@ -34,6 +34,9 @@ View viewFrom(const OptionValues& options);
 /// An empty value puts the option back to its default. Throws Error.
 View withOption(const View& view, const std::string& name, const std::string& value);
 
+/// Returns "--round 5.1", quoted for a shell.
+std::string flagText(const std::string& flag, const std::string& value);
+
 /// The shell command that writes the view to a file. `database` is empty for the default one.
 std::string commandFor(const View& view, const std::string& file, const std::string& database);
 

@@ -25,6 +25,7 @@ dependencies:
   - icu=78
   - tomlplusplus=3.3
   - cmark-gfm=0.29
+  - expat=2.8
   - libtorch=2.10.0=cpu_mkl*
   - gtest=1.17
   - rapidcheck=2023.4.13

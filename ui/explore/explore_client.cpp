@@ -111,14 +111,6 @@ void ExploreClient::requestResult(ResultId id, std::function<void(const FullResu
   });
 }
 
-void ExploreClient::requestReport(std::vector<std::string> viewNames,
-                                  std::function<void(const std::vector<ReportPart>&)> then) {
-  thread_.post([this, names = std::move(viewNames), then = std::move(then)](Database& database) {
-    if (explorer_)
-      QMetaObject::invokeMethod(this, [then, parts = drawReport(database, *explorer_, names)] { then(parts); });
-  });
-}
-
 void ExploreClient::discard(ResultList list) {
   thread_.post([list = std::move(list)](Database&) {});
 }

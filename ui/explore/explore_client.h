@@ -5,7 +5,7 @@
 #include <memory>
 #include <optional>
 
-#include "app/services/report.h"
+#include "app/services/explorer.h"
 #include "core/view/filter_completion.h"
 #include "ui/database_thread.h"
 
@@ -31,7 +31,6 @@ class ExploreClient : public QObject {
   /// Emits `completed` for the filter's search words, unless a later request has come by then.
   void requestCompletions(Filter filter);
   void requestResult(ResultId id, std::function<void(const FullResult&)> then);
-  void requestReport(std::vector<std::string> viewNames, std::function<void(const std::vector<ReportPart>&)> then);
   /// Destroys the list on the worker thread, because freeing a large snapshot would stall the GUI thread.
   void discard(ResultList list);
   /// Whether the latest request has been answered.

@@ -36,7 +36,7 @@ PostActions::PostActions(PostsClient& client, PostEditor& editor, ExplorePage& e
                      })),
       addFigure(newAction(this, "addToPost", tr("&Add figure to post"), Qt::CTRL | Qt::SHIFT | Qt::Key_A,
                           [this] { addShownFigure(); })),
-      insertValue(newAction(this, "insertValue", tr("Insert a &value…"), Qt::CTRL | Qt::SHIFT | Qt::Key_V,
+      insertValue(newAction(this, "insertValue", tr("Insert a &value…"), Qt::CTRL | Qt::SHIFT | Qt::Key_L,
                             [this] { askForValue(); })),
       exportAll(newAction(
           this, "exportPost", tr("&Export post…"), {},

@@ -50,7 +50,7 @@ class PostsClient : public QObject {
   /// Calls `compute` on the worker thread, and then `then` with its outcome on the GUI thread, if `receiver` still
   /// exists.
   template <typename Compute, typename Then>
-  void ask(QObject* receiver, Compute compute, Then then) {
+  void ask(QObject* receiver, const Compute& compute, const Then& then) {
     drawing_.post([=, this, snapshot = snapshot_, post = path(), alive = QPointer(receiver)](Database& database) {
       QMetaObject::invokeMethod(this, [alive, then, outcome = compute(sourcesFor(snapshot, post, database))] {
         if (alive) then(outcome);

@@ -77,7 +77,7 @@ TEST(BrandAssets, AreJudgedByTheirContents) {
   EXPECT_THAT(faultOfBrand("font = 'a.ttf'", sampleFont().substr(0, 2000)), HasSubstr("cut short"));
   EXPECT_EQ(brandOf("font = 'a.ttf'", {{"a.ttf", sampleFont()}}).fontFamily, "Inter");
   for (const auto& [bytes, digits] : {std::pair("\xff\xfe", "//4="), {"Man", "TWFu"}, {"Many", "TWFueQ=="}})
-    EXPECT_EQ(dataUrlOf({.mediaType = "a/b", .bytes = bytes}), "data:a/b;base64,"s + digits);
+    EXPECT_EQ(dataUrl("a/b", bytes), "data:a/b;base64,"s + digits);
 }
 
 TEST(BrandAssets, AnSvgLogoHasNoScriptAndNamesNoOtherFile) {
@@ -85,9 +85,9 @@ TEST(BrandAssets, AnSvgLogoHasNoScriptAndNamesNoOtherFile) {
        {"<image href='other.png'/>", "<script>1</script>", "<foreignObject/>", "<rect onload='1'/>",
         "<use xlink:href='other.svg#a'/>", "<rect fill='URL( \"other.svg\")'/>", "<rect fill='&#117;rl(other.svg)'/>",
         "<style>@imp<!-- -->ort 'other.css';</style>", "<style><![CDATA[a{fill:u\\72l(b)}]]></style>",
-        "<text>&other;</text>", "<set attributeName='href'/>", "<g id='a'><use href='#b'/></g><use href='#a'/>"})
+        "<set attributeName='href'/>", "<g id='a'><use href='#b'/></g><use href='#a'/>"})
     EXPECT_THAT(faultOfSvg(inside), HasSubstr("which a logo may not")) << inside;
-  for (const char* inside : {"<g>", "<g a=b/>", "</svg><svg>", "<style>a<g/>b</style>"})
+  for (const char* inside : {"<g>", "<text>&other;</text>", "<g a=b/>", "</svg><svg>", "<style>a<g/>b</style>"})
     EXPECT_THAT(faultOfSvg(inside), HasSubstr("not a well-formed")) << inside;
   EXPECT_THAT(faultOfSvg(join(std::vector<std::string>(5000, "<g/>"), "")), HasSubstr("more than 5000 elements"));
 }

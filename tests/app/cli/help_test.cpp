@@ -188,8 +188,8 @@ TEST_F(Help, TheVersionListsWhatPitwallIsBuiltWith) {
   const std::vector<std::string> lines = splitNonEmpty(scratch.shell("pitwall --version").output, '\n');
   EXPECT_EQ(lines.at(0), "Pitwall " PITWALL_VERSION);
   for (const std::string name :
-       {"Qt", "Qt Charts", "SQLite", "libssh", "libarchive", "FreeXL", "simdjson", "ICU", "LibTorch", "LoadGen",
-        "libjpeg-turbo", "nlohmann/json", "toml[+][+]", "fmt", "CLI11", "(GCC|Clang)"})
+       {"Qt", "Qt Charts", "SQLite", "libssh", "libarchive", "FreeXL", "cmark-gfm", "Expat", "simdjson", "ICU",
+        "LibTorch", "LoadGen", "libjpeg-turbo", "nlohmann/json", "toml[+][+]", "fmt", "CLI11", "(GCC|Clang)"})
     EXPECT_THAT(lines, testing::Contains(testing::MatchesRegex(name + " [0-9]+[.][0-9.]+")));
   EXPECT_THAT(lines, testing::Contains(testing::MatchesRegex("CPU engine: /.*/pitwall-worker")));
 }

@@ -6,4 +6,4 @@ pitwall_tests(post-tests
 
 pitwall_tests(post-window-tests
   SOURCES posts_page_test.cpp ../../ui/main.cpp
-  LIBRARIES pitwall_ui Qt6::Test)
+  LIBRARIES pitwall_resources pitwall_ui Qt6::Test)

@@ -1,5 +1,6 @@
 #include "ui/posts/posts_page.h"
 
+#include "tests/app/brand/brand_samples.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/posts/post_editor.h"
 
@@ -15,9 +16,14 @@ class PostsWindow : public Window {
   bool previewHas(const QString& text) const { return find<QTextBrowser>("postPreview").toPlainText().contains(text); }
   bool checksHave(const QString& text) const { return find<QTextBrowser>("postChecks").toPlainText().contains(text); }
 
-  void showPage(Qt::Key key) const {
+  /// Offscreen, no window manager gives the focus back after a dialog.
+  void focusWindow() const {
     window->activateWindow();
     ASSERT_TRUE(QTest::qWaitForWindowActive(window.get()));
+  }
+
+  void showPage(Qt::Key key) const {
+    focusWindow();
     QTest::keyClick(window.get(), key, Qt::ControlModifier | Qt::ShiftModifier);
   }
 
@@ -34,6 +40,57 @@ class PostsWindow : public Window {
     QTest::mouseClick(dialog->findChild<QDialogButtonBox*>()->button(QDialogButtonBox::Ok), Qt::LeftButton);
   }
 };
+
+TEST_F(PostsWindow, AFirstStartLeadsToABrandedPostThatAColleagueReproduces) {
+  scratch.write("logo.svg", sampleLogo);
+  open();
+  ASSERT_EVENTUALLY(!chart().isEmpty());
+  click("clearFilters");
+  for (const char* words : {"5.1", "Dell"}) addFilter(words);
+  ASSERT_EQ(rowCount(), 34);
+  showPage(Qt::Key_P);
+  trigger("newPost");
+  ASSERT_EVENTUALLY(find<QRadioButton>("template-round").isChecked());
+  acceptOpenDialog();
+  ASSERT_EVENTUALLY(previewHas("Dell has 34 results") && checksHave("have no result ID"));
+
+  trigger("brand");
+  ASSERT_EVENTUALLY(find<QLineEdit>("brandSource").isEnabled());
+  find<QLineEdit>("brandPalette").setText("#7a1fa2, #00897b");
+  find<QLineEdit>("brandSource").setText("Acme Labs");
+  find<QComboBox>("brandSubmitter").setEditText("Dell");
+  ASSERT_EVENTUALLY(find<QPushButton>("chooseLogo").isEnabled());
+  click("chooseLogo");
+  enterFile("logo.svg");
+  ASSERT_EVENTUALLY(find<QLabel>("brandLogo").text() == "logo.svg");
+  acceptOpenDialog();
+  ASSERT_EVENTUALLY(chart().brand != nullptr);
+
+  focusWindow();
+  QTest::keyClick(window.get(), Qt::Key_E, Qt::ControlModifier);
+  ASSERT_EVENTUALLY(window->findChild<QLineEdit*>("postFolder") != nullptr);
+  find<QLineEdit>("postFolder").setText(QString::fromStdString(scratch.path("ours")));
+  acceptOpenDialog();
+  ASSERT_EVENTUALLY(message().startsWith("Exported the post"));
+  EXPECT_THAT(scratch.read("ours/report.html"), AllOf(HasSubstr("--accent: #7a1fa2"), HasSubstr("<header><img"),
+                                                      HasSubstr("1st of 11"), HasSubstr("5th of 5")));
+
+  trigger("sharePost");
+  find<QLineEdit>("bundleName").setText("Launch day");
+  ASSERT_EVENTUALLY(
+      find<QTextBrowser>("bundleContents").toPlainText().contains("dell-in-mlperf") &&
+      find<QDialog>("shareDialog").findChild<QDialogButtonBox*>()->button(QDialogButtonBox::Ok)->isEnabled());
+  acceptOpenDialog();
+  enterFile("dell.pitwall");
+  ASSERT_EVENTUALLY(std::filesystem::exists(scratch.path("dell.pitwall")));
+  const ProcessOutcome colleague = scratch.shell(R"sh(set -e; mkdir colleague; export PITWALL_DB=$PWD/colleague/new.db
+    pitwall import dell.pitwall
+    pitwall report "$(pitwall post list)" -o theirs
+    diff --recursive --exclude report.pdf ours theirs)sh");
+  EXPECT_EQ(colleague.exitCode, 0) << colleague.output.substr(0, 2000) << colleague.errors;
+  EXPECT_THAT(colleague.errors, testing::Not(HasSubstr("changed:")));
+  EXPECT_EQ(scratch.shell("ls theirs/figure-*.png | wc -l").output, "3\n");
+}
 
 TEST_F(PostsWindow, AddToPostInsertsTheFigureWithoutALocalPath) {
   writeSubmission(scratch);

@@ -190,6 +190,7 @@ void MainWindow::connectClients() {
   connect(&library_, &LibraryClient::reported, messages_, &MessageBar::showReport);
   connect(&library_, &LibraryClient::importProgressed, messages_, &MessageBar::showProgress);
   connect(&library_, &LibraryClient::importFinished, this, &MainWindow::showImport);
+  connect(&library_, &LibraryClient::pastedTableSaved, messages_, &MessageBar::dismissError);
   connect(imports_, &ImportActions::failed, messages_, &MessageBar::showError);
   connect(messages_, &MessageBar::cancelRequested, &library_, &LibraryClient::cancelImports);
   connect(explore_, &ExplorePage::wanted, this, [this] { pages_->setCurrentWidget(explore_); });

@@ -1,4 +1,4 @@
-// The templates for a scaling study, for NVLink against PCIe, and for one generation against the next.
+// The templates for NVLink against PCIe, and for one generation against the next.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,7 +8,6 @@
 #include "core/analysis/comparability.h"
 #include "core/analysis/figures.h"
 #include "core/analysis/pairing.h"
-#include "core/analysis/scaling.h"
 #include "core/chart/naming.h"
 #include "core/model/text.h"
 
@@ -17,66 +16,76 @@ namespace {
 
 const char* verbOf(const Result& result) { return isOfTraining(result) ? "trains" : "runs"; }
 
-/// "These are results of MLPerf® Training v5.1, Closed."
-std::string provenanceSentence(const ResultPtrs& results) {
-  if (std::ranges::all_of(results, [](const Result* result) { return result->origin == Origin::NonMlperf; }))
-    return "These measurements are not MLPerf® results.";
-  const std::string shared = ChartContext(results).sharedWithRounds();
-  return shared.empty() ? "" : "The results are of " + plainInMarkdown(shared) + ".";
+/// One row of a table of pairs, with the views of its two scores and of their ratio.
+struct PairRow {
+  std::string label;
+  View baseline;
+  View result;
+  View both;
+  std::string baselineNote{};
+  std::string resultNote{};
+};
+
+/// Names the work and the hardware that a pair shares.
+std::string labelOfPair(const ComparedPair& pair) {
+  const Result& result = *pair.result;
+  const auto shared = [&pair](Field field) {
+    const std::string value = valueOf(*pair.result, field);
+    return value == valueOf(*pair.baseline, field) && value != "unknown" ? value : "";
+  };
+  const bool namesModel = result.system->accelerators() > 0 && !shared(Field::Accelerator).empty();
+  const std::string hardware = namesModel
+                                   ? fmt::format("{} × {}", *result.system->accelerators(), shared(Field::Accelerator))
+                                   : sizeLabelOf(*result.system, acceleratorNounOf({&result}));
+  const bool isOwn = result.origin == Origin::NonMlperf;
+  return joinNonEmpty({workloadTitle(result, false), hardware, isOwn ? shared(Field::Framework) : "",
+                       isOwn ? shared(Field::Interconnect) : "", result.division == "open" ? "Open" : ""},
+                      ", ");
 }
 
-/// "16 × B200", "2 nodes".
-std::string sizeInSeries(const ScalingPoint& point, const ScalingSeries& series) {
-  const auto size = static_cast<std::size_t>(point.size);
-  const std::string& model = point.result->system->accelerator.model;
-  if (series.unit == SizeUnit::Nodes) return countOf(size, "node");
-  return model.empty() ? countOf(size, "accelerator") : countOf(size, "") + " × " + plainInMarkdown(model);
+PairRow rowByRefs(const ComparedPair& pair, Field compared) {
+  const std::vector<Field> stated{compared, Field::Accelerators};
+  return {.label = labelOfPair(pair),
+          .baseline = Draft::viewOfOne(*pair.baseline, stated),
+          .result = Draft::viewOfOne(*pair.result, stated),
+          .both = Draft::viewOfPair(pair, stated)};
 }
 
-ResultPtrs membersOfSeries(const ScalingSeries& series) {
-  ResultPtrs members;
-  std::ranges::transform(series.points, std::back_inserter(members), &ScalingPoint::result);
-  return members;
+/// Where filters can say so, the row has the best result of each side, as the speed-up chart does.
+PairRow rowOfSpeedUp(const ComparedPair& pair, View view, bool namesRounds, const Draft& draft) {
+  const Field compared = view.chart.compare->field;
+  view.filter.values[compared] = {valueOf(*pair.baseline, compared), valueOf(*pair.result, compared)};
+  const auto sideOf = [&](const View& both, const Result& side) {
+    View one{.filter = both.filter};
+    one.filter.values[compared] = {valueOf(side, compared)};
+    if (namesRounds && !side.round.empty()) one.filter.values[Field::Round] = {side.round};
+    return one;
+  };
+  const std::optional<View> both = Draft::narrowedUntil(view, *pair.result, [&](const View& narrow) {
+    return draft.isOf(ValueKind::Ratio, narrow, {pair.result, pair.baseline}) &&
+           draft.isOf(ValueKind::Best, sideOf(narrow, *pair.result), {pair.result}) &&
+           draft.isOf(ValueKind::Best, sideOf(narrow, *pair.baseline), {pair.baseline});
+  });
+  PairRow row = both ? PairRow{labelOfPair(pair), sideOf(*both, *pair.baseline), sideOf(*both, *pair.result), *both}
+                     : rowByRefs(pair, compared);
+  if (namesRounds)
+    std::tie(row.baselineNote, row.resultNote) = std::pair(roundLabel(*pair.baseline), roundLabel(*pair.result));
+  return row;
 }
 
-std::string batchSentence(const ScalingSeries& series) {
-  const Count first = series.points.front().result->globalBatch;
-  const Count last = series.points.back().result->globalBatch;
-  if (!first || !last) return "";
-  if (std::ranges::all_of(series.points,
-                          [&first](const ScalingPoint& one) { return one.result->globalBatch == first; }))
-    return fmt::format("The global batch is {} at every size, so this is strong scaling.", countOf(*first, ""));
-  const bool converges = series.points.front().result->measures(Measurement::TimeToTrain);
-  return fmt::format(
-      "The global batch changes with the size{}.",
-      converges ? ". That can change the samples needed to converge, so the efficiency is not the hardware's alone"
-                : "");
-}
-
-void addPairsTable(const std::vector<ComparedPair>& pairs, const std::string& baselineTitle, const std::string& title,
+void addPairsTable(const std::vector<PairRow>& pairs, const std::string& baselineTitle, const std::string& title,
                    Draft& draft) {
-  ResultPtrs results;
-  std::ranges::transform(pairs, std::back_inserter(results), &ComparedPair::result);
-  const ChartContext context(results);
+  const auto scoreCell = [&draft](const View& view, const std::string& note) {
+    return draft.valueOf(ValueKind::Best, view) + (note.empty() ? "" : " (" + plainInMarkdown(note) + ")");
+  };
   std::vector<std::vector<std::string>> rows;
-  for (const auto& [result, baseline] : pairs | std::views::take(maxDraftRows)) {
-    const std::string size = sizeLabelOf(*result->system, acceleratorNounOf({result}));
-    const bool sharesModel = result->system->accelerator.model == baseline->system->accelerator.model;
-    const std::string hardware =
-        sharesModel && result->system->accelerators() > 0
-            ? fmt::format("{} × {}", *result->system->accelerators(), result->system->accelerator.model)
-            : size;
-    const std::string framework = result->origin == Origin::NonMlperf ? valueOf(*result, Field::Framework) : "";
-    rows.push_back({plainInMarkdown(joinNonEmpty(
-                        {workloadTitle(*result, false), hardware, framework, context.particular(*result)}, ", ")),
-                    draft.valueOf(ValueKind::Score, *baseline), draft.valueOf(ValueKind::Score, *result),
-                    draft.valueOf(ValueKind::Ratio, *result, *baseline),
-                    draft.valueOf(ValueKind::Verdict, *result, *baseline)});
+  rows.reserve(pairs.size());
+  for (const PairRow& pair : pairs) {
+    rows.push_back({plainInMarkdown(pair.label), scoreCell(pair.baseline, pair.baselineNote),
+                    scoreCell(pair.result, pair.resultNote), draft.valueOf(ValueKind::Ratio, pair.both),
+                    draft.valueOf(ValueKind::Verdict, pair.both)});
   }
-  draft.addTable({"Benchmark", ">" + plainInMarkdown(baselineTitle), ">" + plainInMarkdown(title), ">Speed", "Verdict"},
-                 rows);
-  if (pairs.size() > rows.size())
-    draft.addParagraph({fmt::format("The table has the first {} of {} pairs.", rows.size(), pairs.size())});
+  draft.addTable({"Benchmark", plainInMarkdown(baselineTitle), plainInMarkdown(title), ">Speed", "Verdict"}, rows);
 }
 
 /// The values that are compared with the baseline, from the slowest or oldest.
@@ -104,7 +113,7 @@ void addSpeedUps(const View& view, const SpeedUps& found, Draft& draft) {
       ofTwo.filter.values[found.compared.field] = {view.chart.over, comparedValueOf(*challenger, found.compared)};
     const std::string ratio = draft.valueOf(ValueKind::Ratio, ofTwo);
     if (!draft.isSettled(ratio)) continue;
-    findings.push_back(fmt::format("{}{} {} {} as fast as {}. It is {}.", challengers.size() > 1 ? "- " : "",
+    findings.push_back(fmt::format("{}{} {} {} as fast as {}. Verdict: {}.", challengers.size() > 1 ? "- " : "",
                                    plainInMarkdown(groupLabel(*challenger, found.compared)), verbOf(baseline), ratio,
                                    baselineName, draft.valueOf(ValueKind::Verdict, ofTwo)));
   }
@@ -114,70 +123,6 @@ void addSpeedUps(const View& view, const SpeedUps& found, Draft& draft) {
        found.compared == Field::Accelerator ? "The ratios also include the differences in hosts and software."
                                             : "The ratios include changes in both hardware and software."});
   draft.addFigure(view);
-}
-
-void addScalingSeries(const ScalingSeries& series, Draft& draft) {
-  const ScalingPoint& first = series.points.front();
-  const ScalingPoint& last = series.points.back();
-  const Result& smallest = *first.result;
-  const std::string efficiency = draft.valueOf(ValueKind::Efficiency, *last.result, smallest);
-  draft.addParagraph({fmt::format("{} scores {} on {}, and {} on {}.", plainInMarkdown(workloadTitle(smallest, false)),
-                                  draft.valueOf(ValueKind::Score, smallest), sizeInSeries(first, series),
-                                  draft.valueOf(ValueKind::Score, *last.result), sizeInSeries(last, series)),
-                      fmt::format("The system that is {}× as large is {} as fast{}.", decimalText(last.growth, 3),
-                                  draft.valueOf(ValueKind::Ratio, *last.result, smallest),
-                                  draft.isSettled(efficiency) ? ", which is " + efficiency + " of linear scaling" : ""),
-                      batchSentence(series)});
-  View chart = Draft::viewOfOnly(membersOfSeries(series));
-  chart.chart.kind = &scalingChart;
-  draft.addFigure(chart);
-}
-
-void addScalingTable(const std::vector<ScalingSeries>& all, Draft& draft) {
-  std::vector<std::vector<std::string>> rows;
-  for (const ScalingSeries& series : all | std::views::take(maxDraftRows)) {
-    const Result& smallest = *series.points.front().result;
-    const Result& largest = *series.points.back().result;
-    const std::string efficiency = draft.valueOf(ValueKind::Efficiency, largest, smallest);
-    rows.push_back(
-        {plainInMarkdown(workloadTitle(smallest, false)), plainInMarkdown(shortSystemName(smallest, false)),
-         fmt::format("{} to {}", decimalText(series.points.front().size), sizeInSeries(series.points.back(), series)),
-         draft.valueOf(ValueKind::Ratio, largest, smallest), draft.isSettled(efficiency) ? efficiency : ""});
-  }
-  draft.addParagraph(
-      {"With linear scaling, which is an efficiency of 100%, a system of twice the size is twice as fast.",
-       all.size() > rows.size() ? fmt::format("These are the {} longest of {} series.", rows.size(), all.size()) : ""});
-  draft.addTable({"Benchmark", "System", "Sizes", ">Speed-up", ">Efficiency"}, rows);
-}
-
-void draftScaling(Draft& draft) {
-  constexpr std::size_t mostSeries = 6;
-  std::vector<ScalingSeries> all = findScalingSeries(draft.results);
-  if (all.empty()) {
-    throw Error("These results hold no scaling series, which is one benchmark on one platform at two or more sizes.",
-                "Include more sizes in the filter.");
-  }
-  const std::size_t found = all.size();
-  all.resize(std::min(found, mostSeries));
-  ResultPtrs shown;
-  for (const ScalingSeries& series : all) std::ranges::copy(membersOfSeries(series), std::back_inserter(shown));
-  const std::string submitter = sharedSubmitter(shown);
-  draft.addTitle(fmt::format("How {} scales{}",
-                             sharedWorkloadTitle(shown, isOfTraining(*shown.front()) ? "training" : "the work"),
-                             submitter.empty() ? "" : " on " + submitter + " systems"));
-  draft.addParagraph(
-      {"With linear scaling, a system of twice the size would be twice as fast.", provenanceSentence(shown),
-       found > all.size() ? fmt::format("This post has the {} longest of {} series.", all.size(), found) : ""});
-  for (const ScalingSeries& series : all) {
-    const Result& first = *series.points.front().result;
-    if (all.size() > 1) {
-      draft.addHeading(joinNonEmpty({workloadTitle(first, false), submitter.empty() ? first.submitter : "",
-                                     first.system->accelerator.name(), ChartContext(shown).particular(first)},
-                                    ", "));
-    }
-    addScalingSeries(series, draft);
-  }
-  draft.addTestbed(shown);
 }
 
 void draftInterconnect(Draft& draft) {
@@ -192,7 +137,6 @@ void draftInterconnect(Draft& draft) {
     if (!isNvLinkSide(*pair.result)) std::swap(pair.result, pair.baseline);
     shown.insert(shown.end(), {pair.baseline, pair.result});
   }
-  const auto [nvlink, pcie] = pairs.front();
   const std::string workload = sharedWorkloadTitle(shown);
   draft.addTitle("NVLink against PCIe" + (workload.empty() ? "" : " in " + workload));
   const bool isOne = pairs.size() == 1;
@@ -200,21 +144,31 @@ void draftInterconnect(Draft& draft) {
       {fmt::format("{} one benchmark on the same model and number of accelerators, once over each link.",
                    isOne ? "This post compares" : "Each pair in this post is"),
        provenanceSentence(shown),
-       "The two sides may also differ in their hosts, power limits and software, and a ratio includes all of that."});
+       "The two sides may also differ in their hosts, power limits and software, and a ratio includes all of that.",
+       "The chart names what else differs."});
+  std::vector<PairRow> rows;
+  const ChartContext context(shown);
+  for (const ComparedPair& pair : pairs) {
+    PairRow& row = rows.emplace_back(rowByRefs(pair, Field::Interconnect));
+    row.label = joinNonEmpty({row.label, context.particular(*pair.result)}, ", ");
+    row.baselineNote = systemTitle(*pair.baseline);
+    row.resultNote = systemTitle(*pair.result);
+  }
   if (isOne) {
+    const PairRow& row = rows.front();
     draft.addParagraph(
         {fmt::format("In {}, the NVLink system scores {}, and the PCIe system {}.",
-                     plainInMarkdown(workloadTitle(*nvlink, false)), draft.valueOf(ValueKind::Score, *nvlink),
-                     draft.valueOf(ValueKind::Score, *pcie)),
-         fmt::format("With NVLink it {} {} as fast, which is {}.", verbOf(*nvlink),
-                     draft.valueOf(ValueKind::Ratio, *nvlink, *pcie), draft.valueOf(ValueKind::Change, *nvlink, *pcie)),
-         fmt::format("Judged by the single runs, the NVLink system is {}.",
-                     draft.valueOf(ValueKind::Verdict, *nvlink, *pcie))});
+                     plainInMarkdown(workloadTitle(*pairs.front().result, false)),
+                     draft.valueOf(ValueKind::Score, row.result), draft.valueOf(ValueKind::Score, row.baseline)),
+         fmt::format("The NVLink system {} {} as fast, which is {}.", verbOf(*pairs.front().result),
+                     draft.valueOf(ValueKind::Ratio, row.both), draft.valueOf(ValueKind::Change, row.both)),
+         fmt::format("Verdict: {}.", draft.valueOf(ValueKind::Verdict, row.both))});
   }
   draft.addFigure(chart);
   if (!isOne) {
     draft.addHeading("The pairs");
-    addPairsTable(pairs, "PCIe", "NVLink", draft);
+    draft.addParagraph({"A verdict is on the two systems as a whole, and not on the link alone."});
+    addPairsTable(rows, "PCIe", "NVLink", draft);
   }
   draft.addTestbed(shown);
 }
@@ -245,14 +199,31 @@ void draftGenerations(Draft& draft) {
   draft.addTitle(capitalized(joinNonEmpty({suite, subject, "against", baselineName}, " ")));
   draft.addParagraph({provenanceSentence(found.members())});
   addSpeedUps(view, found, draft);
-  const std::vector<ComparedPair> stated = statedPairsOf(drawn.figure->drawing.chart, drawn.figure->cited);
-  for (std::size_t index = 0; index < challengers.size(); ++index) {
+  // The chart may be cut at its limit, but the sentences and the tables are on every comparison.
+  View whole = view;
+  whole.chart.limit = draft.results.size();
+  const DrawnItem uncut = draft.requireFigure(whole);
+  const std::vector<ComparedPair> stated =
+      withoutRepeats(statedPairsOf(uncut.figure->drawing.chart, uncut.figure->cited));
+  const auto isOfOtherRound = [&baseline](const Result* result) { return result->round != baseline.round; };
+  const bool namesRounds = found.compared != Field::Round && std::ranges::any_of(uncut.figure->cited, isOfOtherRound);
+  std::size_t room = 2 * maxDraftRows;
+  for (const std::string& name : names | std::views::reverse) {
     std::vector<ComparedPair> pairs = stated;
-    std::erase_if(pairs,
-                  [&](const ComparedPair& pair) { return groupLabel(*pair.result, found.compared) != names[index]; });
-    if (pairs.empty()) continue;
-    draft.addHeading(challengers.size() == 1 ? "The scores" : "The scores of " + names[index]);
-    addPairsTable(pairs, baselineName, names[index], draft);
+    std::erase_if(pairs, [&](const ComparedPair& pair) { return groupLabel(*pair.result, found.compared) != name; });
+    if (pairs.empty() || room == 0) continue;
+    std::ranges::stable_sort(pairs, {}, [](const ComparedPair& pair) {
+      return std::pair(workloadTitle(*pair.result, false), pair.result->system->accelerators());
+    });
+    std::vector<PairRow> rows;
+    for (const ComparedPair& pair : pairs | std::views::take(room))
+      rows.push_back(rowOfSpeedUp(pair, view, namesRounds, draft));
+    room -= rows.size();
+    draft.addHeading(names.size() == 1 ? "The scores" : "The scores of " + name);
+    if (rows.size() < pairs.size())
+      draft.addParagraph({fmt::format("These are the first {} of {} comparisons, in the order of their names.",
+                                      rows.size(), pairs.size())});
+    addPairsTable(rows, baselineName, name, draft);
   }
   View specifications = Draft::viewOfOnly(drawn.figure->cited);
   specifications.table = TableKind::Accelerators;

@@ -15,6 +15,17 @@
 #include "core/view/no_match.h"
 
 namespace pitwall {
+namespace {
+
+/// Returns false if the result has no such value.
+bool requireValueOf(const Result& result, Field field, Filter& filter) {
+  std::vector<std::string> values = listedValues(field, valueOf(result, field));
+  std::erase(values, "");
+  if (!values.empty()) filter.values[field] = {values.begin(), values.end()};
+  return !values.empty();
+}
+
+}  // namespace
 
 Draft::Draft(const View& view, const PostSources& from) : sources(from) {
   const ResultIndex& index = *sources.explorer.snapshot();
@@ -58,14 +69,32 @@ View Draft::viewOfOnly(const ResultPtrs& results) {
 
 std::string Draft::valueOf(ValueKind kind, const View& view) const { return valueSpan(kind, view, followsReruns_); }
 
-std::string Draft::valueOf(ValueKind kind, const Result& result) const {
-  return valueOf(kind, View{.filter = filterOfOnly(result)});
+View Draft::viewOfOne(const Result& result, const std::vector<Field>& stated) {
+  View view{.filter = filterOfOnly(result)};
+  for (const Field field : stated) requireValueOf(result, field, view.filter);
+  return view;
 }
 
-std::string Draft::valueOf(ValueKind kind, const Result& result, const Result& baseline) const {
-  View view = viewOfOnly({&result});
-  view.baselineRef = baseline.ref;
-  return valueOf(kind, view);
+View Draft::viewOfPair(const ComparedPair& pair, const std::vector<Field>& stated) {
+  View view = viewOfOne(*pair.result, stated);
+  view.filter.values.erase(Field::Round);
+  view.baselineRef = pair.baseline->ref;
+  return view;
+}
+
+std::optional<View> Draft::narrowedUntil(View view, const Result& result,
+                                         const std::function<bool(const View&)>& isRight) {
+  using enum Field;
+  requireValueOf(result, Benchmark, view.filter);
+  for (const Field field : {Accelerators, Scenario, Where, Precision, Division, Interconnect, Framework}) {
+    if (requireValueOf(result, field, view.filter) && isRight(view)) return view;
+  }
+  return std::nullopt;
+}
+
+bool Draft::isOf(ValueKind kind, const View& view, const ResultPtrs& expected) const {
+  const DrawnItem item = drawPostItem(valueOf(kind, view), sources);
+  return item.value && item.value->cited == expected;
 }
 
 bool Draft::isSettled(const std::string& value) const { return !drawPostItem(value, sources).error; }
@@ -115,6 +144,13 @@ void Draft::addTestbed(const ResultPtrs& shown) {
   if (!canDraw(view)) return;
   addHeading("Hardware and software");
   addFigure(view);
+}
+
+std::string provenanceSentence(const ResultPtrs& results) {
+  if (std::ranges::all_of(results, [](const Result* result) { return result->origin == Origin::NonMlperf; }))
+    return "These measurements are not MLPerf® results.";
+  const std::string shared = ChartContext(results).sharedWithRounds();
+  return shared.empty() ? "" : "The results are of " + plainInMarkdown(shared) + ".";
 }
 
 std::string plainInMarkdown(const std::string& text) { return escapeMarkdown(printable(text)); }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -28,10 +30,19 @@ class Draft {
   /// A view of exactly these results.
   static View viewOfOnly(const ResultPtrs& results);
 
-  /// Live values, as inline code.
-  std::string valueOf(ValueKind kind, const Result& result) const;
-  std::string valueOf(ValueKind kind, const Result& result, const Result& baseline) const;
+  /// A view of one result. It also asks for the values of the fields that the text around it states, so that a
+  /// correction of those is an error, and cannot leave a false sentence.
+  static View viewOfOne(const Result& result, const std::vector<Field>& stated);
+  static View viewOfPair(const ComparedPair& pair, const std::vector<Field>& stated);
+  /// Narrows a view to the result's benchmark and size, and further until `isRight`. Unlike a ref, such a filter
+  /// follows when another result becomes the best.
+  static std::optional<View> narrowedUntil(View view, const Result& result,
+                                           const std::function<bool(const View&)>& isRight);
+
+  /// A live value, as inline code.
   std::string valueOf(ValueKind kind, const View& view) const;
+  /// True if the value is computed from exactly these results.
+  bool isOf(ValueKind kind, const View& view, const ResultPtrs& expected) const;
   /// False if the results do not settle such a value.
   bool isSettled(const std::string& value) const;
 
@@ -61,6 +72,8 @@ class Draft {
 };
 
 std::string plainInMarkdown(const std::string& text);
+/// "The results are of MLPerf® Training v5.1, Closed."
+std::string provenanceSentence(const ResultPtrs& results);
 
 /// Adds the sentences and the chart on a comparison by one field. `view` must have `compare` and `over`.
 void addSpeedUps(const View& view, const SpeedUps& found, Draft& draft);

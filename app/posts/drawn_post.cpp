@@ -76,9 +76,23 @@ void computeValue(const View& view, const ResultPtrs& results, DrawnItem& item, 
   item.value = evaluateValue(kind, view.chart, results, around);
 }
 
+/// Throws Error if a view names one result, which has lost a value that the view also asks for.
+void requireUnchangedResult(const Filter& filter, const ResultIndex& index) {
+  const ResultPtrs named = index.matching({.values = {{Field::Id, filter.chosen(Field::Id)}}});
+  if (filter.chosen(Field::Id).size() != 1 || named.size() != 1) return;
+  for (const auto& [field, values] : filter.values) {
+    if (std::ranges::count(index.matching({.values = {{field, values}}}), named.front()) > 0) continue;
+    throw Error(printable(fmt::format("The command says {}, but {} has \"{}\".",
+                                      flagText("--" + nameOf(field), *values.begin()), systemTitle(*named.front()),
+                                      valueOf(*named.front(), field))),
+                "Correct the command and the text around it, or draft the post again.");
+  }
+}
+
 /// Returns the results that a view chooses. Throws Error if it cannot be drawn as it was meant.
 ResultPtrs requireResultsOf(const View& view, Explorer& explorer) {
   ResultPtrs results = explorer.chosenBy(view);
+  if (results.empty()) requireUnchangedResult(view.filter, *explorer.snapshot());
   if (results.empty() && view.table != TableKind::Accelerators) throw noMatch(*explorer.snapshot(), view.filter);
   if (const auto unknown = unknownDimensionOf(view.chart, results); unknown && !results.empty()) {
     throw Error(

@@ -51,6 +51,7 @@ table { border-collapse: collapse; margin: 8px 0 6px 0 }
 th, td { padding: 3px 6px; border-bottom: 1px solid #e2e5ea; font-size: small }
 th { text-align: left }
 .pitwall-figure { line-height: 100%; margin: 12px 0 0 0 }
+pre { white-space: pre-wrap; font-size: small }
 hr { background-color: #e2e5ea }
 .pitwall-caption, .pitwall-source, .pitwall-notes { font-size: small; color: #565f70; line-height: 110%; margin: 4px 0 }
 .pitwall-changed { background: #ffe9a8 }

@@ -44,10 +44,9 @@ void narrowToOneRound(Draft& draft) {
   };
   if (!std::ranges::all_of(draft.results, isOfMlperf)) {
     throw Error("Some of these results are not of an MLPerf round.",
-                "Narrow the filter to one round, or import their logs again with their round.");
+                "Narrow the filter to one round, or choose another template. MLPerf logs get their round when they are "
+                "imported.");
   }
-  if (distinctOf(draft.results, Field::Suite).size() > 1)
-    draft.narrow(Field::Suite, nameOf(std::ranges::min(draft.results, {}, &Result::suite)->suite));
   draft.narrow(Field::Round, distinctOf(draft.results, Field::Round).back());
   // Open results must not be compared with Closed ones without an explanation that only the author can give.
   if (distinctOf(draft.results, Field::Division).size() > 1) draft.narrow(Field::Division, "closed");
@@ -77,7 +76,7 @@ void addRoundSummary(Draft& draft, const std::string& submitter) {
       {fmt::format("{} has {} in {}.", submitter, isPart ? draft.valueOf(ValueKind::ResultCount, whole) : count,
                    plainInMarkdown(round)),
        isPart ? "This post is about " + count + " among them." : "",
-       fmt::format("They cover {}{}.", listedInMarkdown(benchmarks),
+       fmt::format("That covers {}{}.", listedInMarkdown(benchmarks),
                    accelerators.empty() ? "" : ", on " + accelerators + " accelerators"),
        anyUnverified ? "Results that are marked as unverified have not been reviewed by MLCommons." : ""});
   View board = draft.asChart(&scoreboardChart);
@@ -107,10 +106,19 @@ void addRivals(Draft& draft, const std::string& submitter) {
                              : ""});
   std::vector<std::vector<std::string>> rows;
   rows.reserve(contests.size());
-  for (const auto& [result, rival] : contests) {
-    rows.push_back({plainInMarkdown(workloadTitle(*result, false)), plainInMarkdown(hardwareSummary(*result->system)),
-                    draft.valueOf(ValueKind::Score, *result), draft.valueOf(ValueKind::Rank, *result),
-                    draft.valueOf(ValueKind::Lead, *result), draft.valueOf(ValueKind::Tally, *result)});
+  for (const ComparedPair& contest : contests) {
+    View hardware{.filter = draft.scope.filter};
+    hardware.filter.values[Field::Accelerator] = {contest.result->system->accelerator.name()};
+    const auto isOfContest = [&](const View& narrow) {
+      return draft.isOf(ValueKind::Best, narrow, {contest.result}) &&
+             draft.isOf(ValueKind::Lead, narrow, {contest.result, contest.baseline});
+    };
+    const Result& result = *contest.result;
+    const View view = Draft::narrowedUntil(hardware, result, isOfContest)
+                          .value_or(Draft::viewOfOne(result, {Field::Accelerator, Field::Accelerators}));
+    rows.push_back({plainInMarkdown(workloadTitle(result, false)), plainInMarkdown(hardwareSummary(*result.system)),
+                    draft.valueOf(ValueKind::Best, view), draft.valueOf(ValueKind::Rank, view),
+                    draft.valueOf(ValueKind::Lead, view), draft.valueOf(ValueKind::Tally, view)});
   }
   draft.addTable({"Benchmark", "Hardware", ">Score", ">Rank", ">Against the best rival", "Verdict"}, rows);
 }

@@ -56,7 +56,8 @@ void dropTwinGroups(std::vector<ResultPtrs>& groups) {
 }
 
 /// Cuts the groups down to what a chart can hold. The choice never depends on a ratio, which would flatter one side.
-void limitSpeedUps(SpeedUps& found, ChartBuilder& chart) {
+/// Returns "19 of 39 comparisons" if it has cut any.
+std::string limitSpeedUps(SpeedUps& found, ChartBuilder& chart) {
   std::vector<ResultPtrs>& groups = found.groups;
   if (!chart.request.limit) {
     const ResultPtrs withTwins = found.members();
@@ -76,12 +77,12 @@ void limitSpeedUps(SpeedUps& found, ChartBuilder& chart) {
   std::erase_if(groups, [](const ResultPtrs& group) { return group.empty(); });
   const ResultPtrs kept = found.members();
   chart.leaveOut(allExcept(all, kept), "beyond the limit");
-  if (kept.size() < all.size())
-    chart.addMethodNote(fmt::format("{} of {}.", kept.size() - groups.size(), countOf(ratios, "comparison")));
   std::ranges::stable_sort(groups, {}, [&found](const ResultPtrs& group) {
     const Count size = found.isOfEqualSize ? group.front()->system->accelerators() : Count();
     return std::pair(size, -speedUp(*group.back(), *group.front()));
   });
+  return kept.size() < all.size() ? fmt::format("{} of {}", kept.size() - groups.size(), countOf(ratios, "comparison"))
+                                  : "";
 }
 
 /// Tells the author what else differs between the results of a group, since that may explain the ratio.
@@ -229,7 +230,7 @@ void buildSpeedUp(const ResultPtrs& candidates, ChartBuilder& chart) {
   spec.whyEmpty = found.whyEmpty;
   if (found.groups.empty()) return;
   std::ranges::move(found.leftOut, std::back_inserter(spec.author.leftOut));
-  limitSpeedUps(found, chart);
+  const std::string part = limitSpeedUps(found, chart);
 
   const ResultPtrs drawn = found.members();
   const SpeedUpNames names(found);
@@ -254,7 +255,7 @@ void buildSpeedUp(const ResultPtrs& candidates, ChartBuilder& chart) {
       groupBy(drawn, [&names](const Result& result) { return std::tie(names.value(result)); }).size() <= paletteSize;
   spec.valueAxis.suffix = "×";
   spec.references.push_back({.points = {{0, 1}}});
-  spec.title = speedUpTitle(found, names, format, chart);
+  spec.title = joinNonEmpty({speedUpTitle(found, names, format, chart), part}, ", in ");
   const std::string figure = chart.derived == nullptr ? "speed" : "work per " + nameOf(*chart.request.per);
   spec.subtitle = names.scope() + ". " + chart.captionOf(Metric::throughput(figure + " relative to " + baseline));
   if (chart.derived == nullptr && drawn.front()->origin != Origin::NonMlperf)

@@ -72,7 +72,7 @@ std::vector<ComparedPair> pairsOfSpeedUp(ChartRequest request, const ResultPtrs&
   request.limit = results.size();
   const ChartSpec chart = buildChart(request, results, around);
   if (!chart.whyEmpty.empty()) throw Error(chart.whyEmpty, "");
-  return statedPairsOf(chart, results);
+  return withoutRepeats(statedPairsOf(chart, results));
 }
 
 std::vector<ComparedPair> pairsFor(const ChartRequest& request, const ResultPtrs& results,
@@ -127,8 +127,7 @@ std::string verdictOfPair(const ComparedPair& pair, ResultSource& source) {
   const std::optional<bool> isDoubtful = isWithinScatter(pair, source);
   if (ratioOfPair(pair) == 1) return "level";
   if (isDoubtful == true) return "level, within the runs' scatter";
-  return std::string(ratioOfPair(pair) > 1 ? "faster" : "slower") +
-         (isDoubtful ? "" : ", but with too few runs to be sure");
+  return std::string(ratioOfPair(pair) > 1 ? "faster" : "slower") + (isDoubtful ? "" : " (scatter unknown)");
 }
 
 /// "faster in 3, slower in 5 and level (within the runs' scatter) in 9 of 17 comparisons"
@@ -150,8 +149,8 @@ std::string verdictOfPairs(const std::vector<ComparedPair>& pairs, ResultSource&
       parts.push_back(fmt::format("{} in {}", verdicts.at(index), countOf(counts.at(index), "")));
   }
   std::string text = listInWords(parts) + " of " + countOf(pairs.size(), "comparison");
-  if (unsure == pairs.size()) return text + ", but with too few runs to be sure";
-  return unsure == 0 ? text : fmt::format("{}, but with too few runs to be sure of {}", text, countOf(unsure, ""));
+  if (unsure == pairs.size()) return text + " (scatter unknown)";
+  return unsure == 0 ? text : fmt::format("{} (scatter unknown in {})", text, countOf(unsure, ""));
 }
 
 LiveValue valueOfPairs(std::string text, std::vector<ComparedPair> pairs, std::string derivedFigures) {
@@ -189,18 +188,22 @@ LiveValue rankValue(const Result& subject, const PublishedRanking& ranking) {
     throw Error("No published result has this benchmark and division on the same accelerator and count.",
                 "Include more rounds, or correct the system's description.");
   }
-  LiveValue value{.text = rankText(*standing),
-                  .cited = {&subject},
-                  .derivedFigures =
-                      "Ranks are derived from the published scores of the same benchmark and division, on "
-                      "the same model and number of accelerators"};
+  std::vector<std::string> rounds;
+  for (const std::string& round : standing->rounds) rounds.push_back(valueLabel(Field::Round, round));
+  LiveValue value{
+      .text = rankText(*standing),
+      .cited = {&subject},
+      .derivedFigures = "Ranks are derived from the published scores of " + listInWords(rounds) +
+                        " in the same benchmark and division, on the same model and number of accelerators"};
   if (standing->rank > 1) value.pairs.push_back({&subject, standing->peers[standing->rank - 2]});
   if (standing->rank <= standing->peers.size()) value.pairs.push_back({&subject, standing->peers[standing->rank - 1]});
   return value;
 }
 
 LiveValue standingValue(ValueKind kind, const ResultPtrs& results, const ChartSurroundings& around) {
-  const PublishedRanking ranking(around.published(), around.rounds);
+  std::set<std::string> rounds = around.rounds;
+  for (const Result* result : results) rounds.insert(result->round);
+  const PublishedRanking ranking(around.published(), rounds);
   if (kind == ValueKind::Rank) return rankValue(bestResultOf(withoutEarlierRuns(results)), ranking);
   std::vector<ComparedPair> contests = contestsOf(scoredOf(withoutEarlierRuns(results)), ranking);
   std::erase_if(contests, [](const ComparedPair& contest) { return contest.baseline == nullptr; });
@@ -211,12 +214,20 @@ LiveValue standingValue(ValueKind kind, const ResultPtrs& results, const ChartSu
   return comparisonValue(kind == ValueKind::Lead ? ValueKind::Change : ValueKind::Verdict, contests, *around.source);
 }
 
+LiveValue countValue(const ResultPtrs& results, const ChartSurroundings& around) {
+  const std::string text = (around.absent.empty() ? "" : "at least ") + countOf(results.size(), "result");
+  const auto unverified = static_cast<std::size_t>(std::ranges::count(results, Origin::Unverified, &Result::origin));
+  if (unverified == 0) return {.text = text};
+  return {.text = text +
+                  (unverified == results.size() ? " (unverified)" : " (" + countOf(unverified, "") + " unverified)")};
+}
+
 LiveValue valueWithoutCaveat(ValueKind kind, const ChartRequest& request, const ResultPtrs& results,
                              const ChartSurroundings& around) {
   if (needsBaseline(kind)) return comparisonValue(kind, pairsFor(request, results, around), *around.source);
   if (around.baseline.pinned() != nullptr || request.compare || !request.over.empty())
     throw Error("The value " + nameOf(kind) + " takes no baseline.", "Remove it, or ask for the ratio.");
-  if (kind == ValueKind::ResultCount) return {.text = countOf(results.size(), "result")};
+  if (kind == ValueKind::ResultCount) return countValue(results, around);
   if (isOfRivals(kind)) return standingValue(kind, results, around);
   const Result& result = kind == ValueKind::Score ? onlyResultOf(results) : bestResultOf(results);
   return {.text = kind == ValueKind::BestSystem ? systemTitle(result) : formatScore(result), .cited = {&result}};

@@ -9,6 +9,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <utility>
 
 #include "core/model/text.h"
@@ -77,7 +78,7 @@ class SyntaxTree {
     checkTableSizes(text);
     static std::once_flag isRegistered;
     std::call_once(isRegistered, cmark_gfm_core_extensions_ensure_registered);
-    for (const char* extension : {"table", "strikethrough"})
+    for (const char* extension : {"table", "strikethrough", "autolink", "tasklist"})
       cmark_parser_attach_syntax_extension(parser_.get(), cmark_find_syntax_extension(extension));
     // Blank lines stand in for the front matter, so that the other lines keep their numbers.
     const std::string body =
@@ -117,7 +118,7 @@ std::size_t lineOf(Node* node) {
 std::optional<PostItem> itemAt(Node* node) {
   if (isOfType(node, CMARK_NODE_IMAGE))
     return PostItem{PostItem::Kind::Image, textOf(cmark_node_get_url(node)), lineOf(node)};
-  if (isOfType(node, CMARK_NODE_CODE) && literalOf(node).starts_with(liveValuePrefix))
+  if (isOfType(node, CMARK_NODE_CODE) && join(splitNonEmpty(literalOf(node), ' '), " ").starts_with(liveValuePrefix))
     return PostItem{PostItem::Kind::Value, literalOf(node), lineOf(node)};
   if (isOfType(node, CMARK_NODE_CODE_BLOCK) && lowercase(textOf(cmark_node_get_fence_info(node))) == "pitwall")
     return PostItem{PostItem::Kind::Figure, literalOf(node), lineOf(node)};
@@ -232,6 +233,45 @@ void fillTree(const SyntaxTree& tree, PostFiller& filler) {
   marks.flush();
 }
 
+std::size_t countChildren(Node* node) {
+  std::size_t count = 0;
+  for (Node* child = cmark_node_first_child(node); child != nullptr; child = cmark_node_next(child)) ++count;
+  return count;
+}
+
+/// Counts the bars that part the cells of a table's row.
+std::size_t cellsInLine(std::string_view line) {
+  line = trimmed(line.substr(std::min(line.find_first_not_of("> \t"), line.size())));
+  std::size_t cells = 1;
+  for (std::size_t at = 1; at + 1 < line.size(); ++at) cells += line[at] == '|' && line[at - 1] != '\\' ? 1 : 0;
+  return cells;
+}
+
+/// Warns of what the parser drops without a trace: surplus cells, and footnotes to which nothing refers.
+void warnOfDroppedText(std::string_view text, const SyntaxTree& tree, Diagnostics& warnings) {
+  const std::vector<std::string> lines = split(text, '\n');
+  std::set<std::size_t> noteLines;
+  for (Node* node : nodesUnder(tree.root())) {
+    if (isOfType(node, CMARK_NODE_FOOTNOTE_DEFINITION)) noteLines.insert(lineOf(node));
+    if (isOfType(node, CMARK_NODE_CODE_BLOCK)) {
+      for (int line = cmark_node_get_start_line(node); line <= cmark_node_get_end_line(node); ++line)
+        noteLines.insert(line);
+    }
+    if (textOf(cmark_node_get_type_string(node)) == "table_row" &&
+        cellsInLine(lines.at(lineOf(node) - 1)) > countChildren(node)) {
+      warnings.push_back({.line = lineOf(node),
+                          .cause = "The row has more cells than the table, and loses them.",
+                          .nextStep = "Write a bar within a cell as \\|."});
+    }
+  }
+  for (std::size_t index = 0; index < lines.size(); ++index) {
+    if (lines[index].starts_with("[^") && contains(lines[index], "]:") && !noteLines.contains(index + 1))
+      warnings.push_back({.line = index + 1,
+                          .cause = "Nothing refers to this footnote, so it is left out.",
+                          .nextStep = "Refer to it, or delete it."});
+  }
+}
+
 std::string plainTextOf(Node* block) {
   std::string text;
   for (Node* node : nodesUnder(block)) {
@@ -261,11 +301,14 @@ PostOutline outlineOfPost(std::string_view text) {
       warn(node, "HTML is shown as text.", "Use Markdown, or the tags br, sub, sup and kbd.");
     } else if (isOfType(node, CMARK_NODE_TEXT) && contains(literalOf(node), liveValuePrefix)) {
       warn(node, "A live value is shown as its command.", "Put it between two backticks.");
+    } else if (isOfType(node, CMARK_NODE_TEXT) && contains(literalOf(node), "[^")) {
+      warn(node, "A footnote has a mark, but no text.", "Add a line that starts with the mark and a colon.");
     } else if (isOfType(node, CMARK_NODE_CODE_BLOCK) &&
                lowercase(textOf(cmark_node_get_fence_info(node))).starts_with("pitwal")) {
       warn(node, "This block is shown as code.", "For a figure, open it with ```pitwall on a line of its own.");
     }
   }
+  warnOfDroppedText(text, tree, outline.warnings);
   return outline;
 }
 

@@ -1,9 +1,11 @@
 #include "core/post/rivals.h"
 
 #include <algorithm>
+#include <set>
 
 #include "core/analysis/comparability.h"
 #include "core/analysis/figures.h"
+#include "core/analysis/repeats.h"
 
 namespace pitwall {
 
@@ -29,6 +31,10 @@ std::vector<ComparedPair> contestsOf(const ResultPtrs& results, const PublishedR
     const Result& result = *contest.result;
     return std::tuple(workloadTitle(result, false), result.system->accelerators(), result.system->accelerator.name());
   });
+  // An inference test is often entered for two accuracy targets. It counts for the lower, which has more rivals.
+  std::set<RunsKey> seen;
+  std::erase_if(contests,
+                [&seen](const ComparedPair& contest) { return !seen.insert(runsKeyOf(*contest.result)).second; });
   return contests;
 }
 

@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 
 #include "core/analysis/comparability.h"
 #include "core/analysis/figures.h"
 #include "core/analysis/group_by.h"
+#include "core/analysis/repeats.h"
 #include "core/model/text.h"
 
 namespace pitwall {
@@ -54,6 +56,14 @@ std::vector<ComparedPair> statedPairsOf(const ChartSpec& chart, const ResultPtrs
       if (other != nullptr && other != own->second) pairs.push_back({own->second, other});
     }
   }
+  return pairs;
+}
+
+std::vector<ComparedPair> withoutRepeats(std::vector<ComparedPair> pairs) {
+  std::set<std::pair<RunsKey, RunsKey>> seen;
+  std::erase_if(pairs, [&seen](const ComparedPair& pair) {
+    return !seen.emplace(runsKeyOf(*pair.result), runsKeyOf(*pair.baseline)).second;
+  });
   return pairs;
 }
 

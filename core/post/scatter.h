@@ -19,6 +19,9 @@ struct ComparedPair {
 /// Returns the pairs whose ratios a chart states, among the results that it cites.
 std::vector<ComparedPair> statedPairsOf(const ChartSpec& chart, const ResultPtrs& cited);
 
+/// Drops each pair whose two measurements are those of an earlier pair, entered again.
+std::vector<ComparedPair> withoutRepeats(std::vector<ComparedPair> pairs);
+
 /// Pairs each result with the next slower one of the same work, as a reader of a ranking does.
 std::vector<ComparedPair> neighboursAmong(const ResultPtrs& results);
 

@@ -86,6 +86,7 @@ TableView::TableView(QWidget* parent) : QTextBrowser(parent), editor_(new QLineE
   setAccessibleName(tr("Table"));
   setFrameShape(QFrame::NoFrame);
   setOpenLinks(false);
+  setWordWrapMode(QTextOption::WordWrap);  // A wide table scrolls, and its names stay whole.
   document()->setDocumentMargin(16);
   editor_->setObjectName("cellEditor");
   editor_->hide();

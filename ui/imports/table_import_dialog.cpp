@@ -32,7 +32,7 @@ TableImportDialog::TableImportDialog(LibraryClient& library, std::string file, Q
       tr("Import"));
   outcome_->setObjectName("tableOutcome");
   columns_->setSelectionMode(QAbstractItemView::NoSelection);
-  columns_->setFixedWidth(380);
+  columns_->setFixedWidth(440);
   auto* reading = new QFormLayout;
   reading->addRow(tr("&Decimal mark"), decimal_);
   reading->addRow(tr("&Unit of the value"), unit_);
@@ -70,6 +70,7 @@ void TableImportDialog::addColumns(const TablePreview& preview) {
   for (const std::vector<Cell>& column : preview.columns.rows)
     rows.append({qtText(column[0].shown()), qtText(column[2].shown().substr(0, 24)), {}});
   setTextRows(*columns_, rows);
+  for (const int column : {0, 1}) columns_->setColumnWidth(column, std::min(columns_->columnWidth(column), 140));
   for (int row = 0; row < rows.size(); ++row) {
     QComboBox* role = newChoiceBox("role", allNames<ColumnRole>());
     role->setAccessibleName(rows[row].front());

@@ -61,7 +61,14 @@ void PostDocument::setPost(const DrawnPost& post, const Frame& frame, const Figu
   setDefaultFont(chartFont(frame.fontPixels));
   setDefaultStyleSheet(qtText(richTextStyleSheet(post.brand)));
   setHtml("<body>" + qtText(writePage(post, {.kind = PageKind::RichText, .accepted = accepted})) + "</body>");
+  setWrapMode(QTextOption::WordWrap);
   fitImages(frame);
+}
+
+void PostDocument::setWrapMode(QTextOption::WrapMode mode) {
+  QTextOption option = defaultTextOption();
+  option.setWrapMode(mode);
+  setDefaultTextOption(option);
 }
 
 void PostDocument::fitImages(const Frame& frame) {

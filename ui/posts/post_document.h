@@ -3,6 +3,7 @@
 #include <QHash>
 #include <QImage>
 #include <QTextDocument>
+#include <QTextOption>
 
 #include "app/posts/drawn_post.h"
 
@@ -21,6 +22,9 @@ class PostDocument : public QTextDocument {
 
   /// Charts that have not changed since the last call are not rendered again. Throws Error.
   void setPost(const DrawnPost& post, const Frame& frame, const FigureRecord* accepted = nullptr);
+
+  /// setPost() breaks lines only between words.
+  void setWrapMode(QTextOption::WrapMode mode);
 
  protected:
   QVariant loadResource(int type, const QUrl& name) override;

@@ -67,7 +67,8 @@ std::string renderPostPdf(const DrawnPost& post) {
     document.setDocumentMargin(0);
     document.setPost(post, {.largestImage = room - QSizeF(0, roomForCaption), .pixelRatio = 3, .fontPixels = 13});
     document.setPageSize(room);
-    // A table that is too wide makes the pages smaller, so that none of it is cut off.
+    // What is too wide makes the pages a little smaller, so that none of it is cut off. Beyond that, words are broken.
+    if (room.width() < 0.85 * document.size().width()) document.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
     const double scale = std::min(1.0, room.width() / document.size().width());
     document.setPageSize(room / scale);
     keepBlocksTogether(document);

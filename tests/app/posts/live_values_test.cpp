@@ -28,6 +28,7 @@ TEST_F(LiveValues, EachKindGivesThePublishedFigure) {
       {"ratio --round 5.1 --submitter Dell --accelerator H200 --accelerator B200 --compare accelerator --over H200",
        "1.45× to 2.63×"},
       {"rank" + lora, "1st of 11"},
+      {"rank --ref rx4jk0qxhnd", "1st of 4"},
       {"lead" + lora, "6.9% less time"},
       {"lead --round 5.1 --submitter Dell --benchmark llama2_70b_lora --accelerator B300", "16.2% more time"},
       {"tally --round 5.1 --submitter Dell",

@@ -63,6 +63,17 @@ TEST(PostCommand, AnyViewSurvivesABlockAndAValue) {
   EXPECT_TRUE(value.followsReruns);
 }
 
+TEST(PostCommand, TextThatMarkdownDropsOrLeavesRawIsPointedOut) {
+  const PostOutline outline = outlineOfPost(
+      "| a | b |\n|---|---|\n| 1 \\| 2 | 3 |\n| `x|y` | lost |\n\nOne[^used] two[^nope]\n\n[^used]: Yes\n\n[^unused]: "
+      "No\n\n"
+      "```\n[^code]: x\n```\n\n`pitwall  value count`\n");
+  std::vector<std::size_t> lines;
+  std::ranges::transform(outline.warnings, std::back_inserter(lines), &Diagnostic::line);
+  EXPECT_THAT(lines, testing::UnorderedElementsAre(4, 6, 10));
+  EXPECT_EQ(outline.items.size(), 1);
+}
+
 TEST(PostCommand, ItemsKeepTheirLinesBehindFrontMatterAndInTables) {
   const PostOutline outline = outlineOfPost(
       "---\ntitle: \"A: b\"\n---\n\n# Other\n\nOne\ntwo `pitwall value count`\n\n| a |\n|---|\n| b |\n| `pitwall value "

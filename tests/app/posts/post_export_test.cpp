@@ -58,6 +58,17 @@ TEST_F(PostExport, EveryFormatHasNumberedFiguresMergedNotesAndOneLegend) {
   EXPECT_EQ(scratch.read("out/figure-1.png.data.csv"), scratch.read("alone.csv"));
 }
 
+TEST_F(PostExport, ALongLineOfCodeWrapsInThePdf) {
+  REQUIRE_OR_SKIP(isInstalled("pdftotext"), "poppler-utils");
+  const auto titleBoxWith = [this](const std::string& code) {
+    scratch.write("post.md", "# Title\n\n```sh\n" + code + "\n```\n");
+    return output(
+        "pitwall report post.md -o out --format pdf > files; pdftotext -bbox out/report.pdf - | grep '>Title</word'");
+  };
+  EXPECT_EQ(titleBoxWith(join(std::vector<std::string>(60, "--flag"), " ") + std::string(300, 'x')),
+            titleBoxWith("ls"));
+}
+
 TEST_F(PostExport, MissingResultIdsAreMentionedOnce) {
   output("pitwall catalog");
   const std::string chart = "```pitwall\nchart scoreboard --round 5.1 --submitter Dell\n```\n";

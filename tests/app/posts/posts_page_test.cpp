@@ -52,7 +52,7 @@ TEST_F(PostsWindow, AFirstStartLeadsToABrandedPostThatAColleagueReproduces) {
   trigger("newPost");
   ASSERT_EVENTUALLY(find<QRadioButton>("template-round").isChecked());
   acceptOpenDialog();
-  ASSERT_EVENTUALLY(previewHas("Dell has 34 results") && checksHave("have no result ID"));
+  ASSERT_EVENTUALLY(previewHas("Dell has at least 34 results") && checksHave("have no result ID"));
 
   trigger("brand");
   ASSERT_EVENTUALLY(find<QLineEdit>("brandSource").isEnabled());

@@ -214,7 +214,7 @@ void MainWindow::connectPosts() {
     explore_->openView(view);
   });
   connect(actions, &PostActions::wanted, this, [this] { pages_->setCurrentWidget(postsPage_); });
-  // TMP connect(actions, &PostActions::shareRequested, sharing_, &ShareActions::sharePost);
+  connect(actions, &PostActions::shareRequested, sharing_, &ShareActions::sharePost);
   connect(brand_, &BrandActions::changed, postsPage_, &PostsPage::redraw);
   // On the Posts page, the keys for exporting and saving mean the post.
   for (const auto& [usual, ofPost] : {std::pair(publisher_->exportAction(), actions->exportAll),

@@ -4,7 +4,6 @@
 #include <iostream>
 
 #include "app/cli/commands.h"
-#include "app/cli/matching.h"
 #include "app/runs/run_follower.h"
 #include "app/services/explorer.h"
 #include "app/services/output_file.h"
@@ -13,6 +12,7 @@
 #include "core/analysis/figures.h"
 #include "core/bundle/bundle_names.h"
 #include "core/model/text.h"
+#include "core/view/no_match.h"
 
 namespace pitwall {
 namespace {
@@ -49,7 +49,7 @@ void requireMatches(Database& database, const Filter& filter) {
   if (filter.isEmpty()) return;
   const ResultSnapshot snapshot = loadSnapshot(database);
   if (snapshot->matching(withIds(filter, database)).empty()) throw noMatch(*snapshot, filter);
-  warnOfMisspeltValues(*snapshot, filter);
+  printWarnings(misspeltValuesOf(*snapshot, filter));
 }
 
 void share(Session& session, const ShareOptions& options) {

@@ -37,6 +37,7 @@ pitwall_library(pitwall_analysis
     analysis/statistics.cpp analysis/text_column.cpp
     analysis/publishing_rules.cpp analysis/stated_order.cpp
     analysis/baseline_order.cpp analysis/readable_keys.cpp analysis/repeats.cpp
+    analysis/rank_report.cpp analysis/stragglers.cpp
   PUBLIC pitwall_rules fmt::fmt Threads::Threads)
 
 pitwall_library(pitwall_ingest
@@ -51,6 +52,7 @@ pitwall_library(pitwall_ingest
     ingest/inference_accuracy.cpp ingest/mlperf_storage.cpp ingest/mlperf_storage_layout.cpp
     ingest/readers/mlperf_storage.cpp
     ingest/legacy_parameters.cpp ingest/reader_parameters.cpp ingest/reimport_plan.cpp ingest/table_row_matching.cpp
+    ingest/rank_steps.cpp
   PUBLIC pitwall_analysis pitwall_formats)
 
 pitwall_library(pitwall_catalog
@@ -81,7 +83,7 @@ pitwall_library(pitwall_chart
     chart/scoreboard.cpp chart/scoreboard_chart.cpp chart/size_axis.cpp chart/sizing.cpp chart/sizing_chart.cpp
     chart/speed_up.cpp chart/speed_up_chart.cpp chart/speed_up_names.cpp
     chart/chart_colouring.cpp chart/colour_owners.cpp chart/drawable_results.cpp chart/highlight.cpp chart/highlight_colours.cpp
-    chart/shared_colours.cpp
+    chart/shared_colours.cpp chart/rank_rows.cpp
   PUBLIC pitwall_analysis pitwall_brand
   PRIVATE pitwall_catalog)
 

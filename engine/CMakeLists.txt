@@ -71,7 +71,7 @@ set(worker_sources
   workloads/minigo/board.cpp workloads/minigo/games.cpp workloads/minigo/model.cpp workloads/minigo/search.cpp
   workloads/minigo/workload.cpp
   training/batch_search.cpp training/optimizer.cpp training/runs.cpp training/schedule.cpp training/session.cpp
-  training/trainer.cpp training/warm_up.cpp
+  training/trainer.cpp training/warm_up.cpp training/rank_times_log.cpp
   inference/inference_run.cpp inference/load_test.cpp inference/model_server.cpp inference/replica.cpp
   inference/user_model.cpp inference/user_model_workload.cpp
   bandwidth/bandwidth_run.cpp

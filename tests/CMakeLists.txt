@@ -77,6 +77,7 @@ pitwall_tests(cluster-tests
 
 add_subdirectory(app/brand)
 add_subdirectory(app/posts)
+add_subdirectory(app/ranks)
 add_subdirectory(app/safety)
 add_subdirectory(app/sharing)
 add_subdirectory(engine/arm)

@@ -7,7 +7,8 @@
 # These are regular expressions for the start of a test's name.
 set(longest_tests ".*/AgainstPyTorch[.]" "Packages[.]")
 set(computing_tests
-  "CollectiveRun[.]" "InferenceRun[.]" "PublishedLogs[.]" "PublishedReport[.].*Experiment" "Rounds/RcpVerdicts[.]"
+  "CollectiveRun[.]" "InferenceRun[.]" "PublishedLogs[.]" "PublishedReport[.].*Experiment" "RankTimesOfRuns[.]EveryRank"
+  "Rounds/RcpVerdicts[.]"
   "SuiteData[.]" "SuiteRun[.]" "Training[.]" "NodeSetUp[.]TheBundle" "RemoteRun[.]TwoNodes")
 set(waiting_tests
   "ArmCluster[.]" "BatchScript[.]" "Frozen[.]" "Slurm[.]" "SshConnection[.]AnIdle" "NodeSetUp[.]OnlyTheCheck")

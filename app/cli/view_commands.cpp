@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <iostream>
+#include <limits>
 
 #include "app/cli/commands.h"
 #include "app/runs/run_follower.h"
@@ -74,7 +75,7 @@ void saveRequestedView(const ViewArguments& arguments, const std::string& comman
 }
 
 /// Draws the view, and saves it if asked to. Throws Error if there is nothing to show.
-/// The default limits only keep an image readable, so a data file gets all results.
+/// The default limits only keep an image readable, so a data file gets all results, or all ranks of one.
 Drawing drawAndSave(View view, const ViewArguments& arguments, bool isData, Session& session) {
   Database& database = session.database();
   if (!arguments.file.empty()) checkOutputFile(arguments.file);
@@ -91,7 +92,10 @@ Drawing drawAndSave(View view, const ViewArguments& arguments, bool isData, Sess
     if (list.rows.empty() && view.table != TableKind::Accelerators) throw noMatch(*list.snapshot, view.filter);
     printWarnings(misspeltValuesOf(*list.snapshot, view.filter));
     requireBaseline(view, *list.snapshot);
-    if (isData && !view.chart.limit) view.chart.limit = explorer.snapshot()->results().size();
+    if (isData && !view.chart.limit) {
+      const bool mayDrawRanks = view.chart.kind == &stepTimeChart;
+      view.chart.limit = mayDrawRanks ? std::numeric_limits<std::size_t>::max() : explorer.snapshot()->results().size();
+    }
     drawing = explorer.draw(view, database, brand);
   }
   if (!drawing.whyEmpty().empty()) throw Error(drawing.whyEmpty(), "");

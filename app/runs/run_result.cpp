@@ -10,6 +10,7 @@
 #include "app/services/importer.h"
 #include "app/services/output_file.h"
 #include "core/ingest/file_tree.h"
+#include "core/ingest/rank_steps.h"
 #include "core/model/text.h"
 #include "core/posix/files.h"
 #include "core/run/log_keys.h"
@@ -82,6 +83,15 @@ void annotateResults(Database& database, const Launch& launch, const std::vector
   });
 }
 
+void addStragglersToMessage(Database& database, const std::vector<Result>& results, RunStatus& status) {
+  for (const Result& result : results) {
+    const auto report = hasStraggler(result) ? rankReportOf(loadDetail(database, result.id)) : std::nullopt;
+    if (!report) continue;
+    const std::string finding = report->finding(results.size() > 1 ? fmt::format("result {}", result.id) : "");
+    if (!contains(status.message, finding)) status.message = joinNonEmpty({status.message, finding}, " ");
+  }
+}
+
 /// Why a command or a script that ended well has no result.
 std::string reasonForNoLog(const RunSpec& spec) {
   if (!spec.isBatchScript()) return "The command logged no MLLOG records, so it has no result.";
@@ -122,6 +132,7 @@ void importFinishedRepeats(Database& database, Launch& launch) {
   } else if (!results.front().value && !report.diagnostics.empty()) {
     status.message = joinNonEmpty({status.message, report.diagnostics.front().cause}, " ");
   }
+  addStragglersToMessage(database, results, status);
 }
 
 }  // namespace pitwall

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/services/ranks_section.h"
 #include "core/analysis/checks.h"
 #include "core/analysis/comparability.h"
 #include "core/analysis/figures.h"
@@ -265,6 +266,7 @@ std::vector<ReportSection> reportOn(const Result& result, const ResultDetail& de
   const std::vector<Check> checks = result.checks.empty() ? checksOf(result) : result.checks;
   std::vector<ReportSection> sections{scoreSection(result, checks),
                                       warnings,
+                                      ranksSection(detail),
                                       parametersSection(result),
                                       readingsSection(result, detail),
                                       kernelsSection(result, detail),

@@ -37,6 +37,7 @@ void citeResults(const ResultPtrs& cited, ChartBuilder& builder) {
   std::vector<std::string> notices = noticesFor(cited);
   if (std::string failed = failedRcpNotice(cited, builder.source); !failed.empty())
     notices.push_back(std::move(failed));
+  std::ranges::move(stragglerNotices(cited, builder.source), std::back_inserter(notices));
   std::vector<std::string>& own = spec.author.notices;
   std::erase_if(own, [&notices](const std::string& notice) { return std::ranges::count(notices, notice) > 0; });
   own.insert(own.begin(), notices.begin(), notices.end());

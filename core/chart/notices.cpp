@@ -4,8 +4,10 @@
 #include <array>
 
 #include "core/analysis/comparability.h"
+#include "core/analysis/figures.h"
 #include "core/analysis/rcp_check.h"
 #include "core/catalog/catalog_notes.h"
+#include "core/ingest/rank_steps.h"
 #include "core/model/text.h"
 
 namespace pitwall {
@@ -52,6 +54,22 @@ std::string failedRcpNotice(const ResultPtrs& results, ResultSource& source) {
   });
   if (count == 0) return "";
   return "Valid scores: " + countOf(count, "result") + " failed the RCP check, and would not be accepted by MLPerf.";
+}
+
+std::vector<std::string> stragglerNotices(const ResultPtrs& results, ResultSource& source) {
+  constexpr std::size_t maxNamed = 3;
+  std::vector<std::string> notices;
+  std::size_t unnamed = 0;
+  for (const Result* result : results) {
+    if (!hasStraggler(*result)) continue;
+    if (notices.size() == maxNamed) {
+      ++unnamed;
+    } else if (const auto report = rankReportOf(source.whole(*result).detail); report && report->hasStragglers()) {
+      notices.push_back(report->finding(results.size() > 1 ? "the result of " + formatScore(*result) : ""));
+    }
+  }
+  if (unnamed > 0) notices.push_back("Stragglers also slowed " + countOf(unnamed, "other result") + ".");
+  return notices;
 }
 
 }  // namespace pitwall

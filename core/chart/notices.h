@@ -24,4 +24,7 @@ std::string absentRivalsNotice(const std::vector<AbsentResult>& absent,
 /// Counts the user's own results that fail the RCP check, which needs their runs. Empty if none does.
 std::string failedRcpNotice(const ResultPtrs& results, ResultSource& source);
 
+/// Names the stragglers of the first few results that have any, which needs their details, and counts the rest.
+std::vector<std::string> stragglerNotices(const ResultPtrs& results, ResultSource& source);
+
 }  // namespace pitwall

@@ -6,26 +6,20 @@
 #include "core/analysis/figures.h"
 #include "core/chart/chart_builder.h"
 #include "core/chart/naming.h"
+#include "core/chart/rank_rows.h"
 #include "core/chart/stacked_bars.h"
+#include "core/chart/step_parts.h"
 #include "core/model/text.h"
 
 namespace pitwall {
 namespace {
 
 constexpr std::size_t defaultStepTimeLimit = 30;
-
-struct StepPart {
-  const char* reading;
-  const char* name;
-  int colour;
-};
-
-constexpr std::array<StepPart, 3> stepParts{
-    {{.reading = reading::computeShare, .name = "Compute", .colour = 0},
-     {.reading = reading::communicationShare, .name = "Exposed communication", .colour = 2},
-     {.reading = reading::dataShare, .name = "Waiting for data", .colour = 1}}};
+constexpr std::size_t defaultRankLimit = 32;
 
 void buildStepTime(const ResultPtrs& results, ChartBuilder& chart) {
+  if (results.size() == 1 && drawRankRows(*results.front(), chart.request.limit.value_or(defaultRankLimit), chart))
+    return;
   ResultPtrs drawn = results;
   const std::size_t limit = chart.request.limit.value_or(defaultStepTimeLimit);
   chart.leaveOutAfter(drawn, limit, fmt::format("after the first {}", limit));

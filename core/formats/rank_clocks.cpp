@@ -60,6 +60,7 @@ Attempt joinViews(const std::vector<RankView>& views, FileReport& report) {
     if (!run.evaluationMs) run.evaluationMs = attempt->evaluationMs;
     if (run.steps.empty()) run.steps = std::move(attempt->steps);
     if (run.sweep.empty()) run.sweep = std::move(attempt->sweep);
+    if (run.rankTimes.empty()) run.rankTimes = std::move(attempt->rankTimes);
     run.settings.merge(attempt->settings);
     run.readings.merge(attempt->readings);
     if (!run.startMs || attempt->curve.size() <= run.curve.size()) continue;

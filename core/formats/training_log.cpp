@@ -14,6 +14,7 @@
 #include "core/formats/system_file.h"
 #include "core/model/text.h"
 #include "core/run/log_keys.h"
+#include "core/run/rank_times_record.h"
 
 namespace pitwall {
 namespace {
@@ -35,24 +36,20 @@ enum class RecordKind {
   Step,
   Readings,
   Point,
+  TimesOfRank,
   RankOutput
 };
 
 RecordKind kindOf(std::string_view key) {
   static const auto kinds = [] {
-    std::unordered_map<std::string_view, RecordKind> table{{"init_start", RecordKind::InitStart},
-                                                           {"run_clear_caches", RecordKind::InitStart},
-                                                           {"run_start", RecordKind::RunStart},
-                                                           {"run_stop", RecordKind::RunStop},
-                                                           {"eval_start", RecordKind::EvalStart},
-                                                           {"eval_stop", RecordKind::EvalStop},
-                                                           {"eval_accuracy", RecordKind::Accuracy},
-                                                           {"eval_error", RecordKind::Accuracy},
-                                                           {logkeys::step, RecordKind::Step},
-                                                           {logkeys::readings, RecordKind::Readings},
-                                                           {logkeys::point, RecordKind::Point},
-                                                           {logkeys::progress, RecordKind::Progress},
-                                                           {logkeys::rankOutput, RecordKind::RankOutput}};
+    std::unordered_map<std::string_view, RecordKind> table{
+        {"init_start", RecordKind::InitStart},     {"run_clear_caches", RecordKind::InitStart},
+        {"run_start", RecordKind::RunStart},       {"run_stop", RecordKind::RunStop},
+        {"eval_start", RecordKind::EvalStart},     {"eval_stop", RecordKind::EvalStop},
+        {"eval_accuracy", RecordKind::Accuracy},   {"eval_error", RecordKind::Accuracy},
+        {logkeys::step, RecordKind::Step},         {logkeys::readings, RecordKind::Readings},
+        {logkeys::point, RecordKind::Point},       {logkeys::rankTimes, RecordKind::TimesOfRank},
+        {logkeys::progress, RecordKind::Progress}, {logkeys::rankOutput, RecordKind::RankOutput}};
     for (const std::string_view progress :
          {"block_start", "block_stop", "epoch_start", "epoch_stop", "init_stop", "cache_clear", "run_final",
           "tracked_stats", "throughput", "current_lr", "train_loss", "trained_samples", "weights_initialization",
@@ -97,6 +94,7 @@ class AttemptSplitter {
       case RecordKind::EvalStop: stopEvaluation(record); break;
       case RecordKind::Accuracy: addAccuracy(record); break;
       case RecordKind::Step: addStep(record); break;
+      case RecordKind::TimesOfRank: addTimesOfRank(textOf(record.value)); break;
       case RecordKind::RankOutput: beginRankOutput(record); break;
       case RecordKind::Readings: addReadings(numbersOf(record.value), ""); break;
       case RecordKind::Point:
@@ -311,6 +309,14 @@ class AttemptSplitter {
     current_.steps.push_back(*step);
   }
 
+  void addTimesOfRank(std::string json) {
+    rankTimesBytes_ += json.size() + sizeof(std::string);
+    if (rankTimesBytes_ <= limits::rankTimesBytes) return current_.rankTimes.push_back(std::move(json));
+    current_.rankTimes.clear();
+    warnOfLimit(scoreUnaffected, "The ranks' step times pass the limit of {} MiB, so they were not stored.",
+                limits::rankTimesBytes >> 20);
+  }
+
   void correctClockSkew() {
     if (const auto spreadMs = times_.clockSpreadMs()) {
       times_.retime(current_);
@@ -343,6 +349,7 @@ class AttemptSplitter {
   std::size_t line_ = 0;                     ///< Of the latest record.
   std::set<std::string_view> passedLimits_;  ///< The format strings of those that have been reported.
   std::size_t points_ = 0;
+  std::size_t rankTimesBytes_ = 0;
   std::optional<double> evalStartMs_;
   RankTimes times_;  ///< The ranks' starts and stops in the current attempt.
   Diagnostics deferredWarnings_;

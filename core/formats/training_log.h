@@ -32,6 +32,7 @@ struct Attempt {
   std::vector<TrainingStep> steps;  ///< Only Pitwall's engine logs steps, readings and a sweep.
   Readings readings;
   std::vector<Readings> sweep;
+  std::vector<std::string> rankTimes;  ///< The JSON of each record of a rank's step times.
 
   /// Returns a logged setting, or an empty string.
   std::string setting(const std::string& key) const;

@@ -9,6 +9,7 @@
 #include "core/ingest/engine_results.h"
 #include "core/ingest/grouping.h"
 #include "core/ingest/hyperparameters.h"
+#include "core/ingest/rank_steps.h"
 #include "core/ingest/system_builder.h"
 #include "core/ingest/weak_scaling.h"
 #include "core/model/description_fields.h"
@@ -151,6 +152,7 @@ class TrainingResults {
     result.fingerprint = fingerprintOf(result.runs);
     result.measuredAtMs = firstStartOf(result.runs);
     moveSettingsAndCurves(group.attempts, full.detail);
+    if (group.byEngine) addRankSteps(group.attempts, full, diagnostics);
     identify(full, describedSystemOf(group), group.byEngine, diagnostics);
     if (isWeakScaling(result)) describeWeakScaling(full, diagnostics);
     if (!group.byEngine) addDisclosedParameters(full);

@@ -7,6 +7,7 @@
 #include "core/posix/clock.h"
 #include "core/run/log_keys.h"
 #include "core/run/run_log.h"
+#include "engine/worker/training/rank_times_log.h"
 #include "engine/worker/training/session.h"
 #include "engine/worker/workloads/evaluation.h"
 
@@ -22,6 +23,7 @@ class StepLog {
   StepLog(const MllogWriter& log, std::string_view key, std::int64_t every = 1) : log_(log), key_(key), every_(every) {}
 
   void operator()(const StepMetrics& step) {
+    steps_.push_back(step);
     seconds_.push_back(step.seconds);
     total_.samples += step.samples;
     total_.seconds += step.seconds;
@@ -47,6 +49,7 @@ class StepLog {
     if (const auto bytes = session.bytesReadPerStep())
       log_.event(logkeys::readings, {{reading::readBytes, *bytes / quantile(0.5)}});
     if (total_.communicationSeconds) log_.event(logkeys::timeSplit, splitOf(total_, total_.seconds));
+    logTimesOfAllRanks(steps_, session.placement(), session.world(), log_);
     if (const double fraction = total_.dataWaitSeconds / total_.seconds;
         fraction > dataWaitWarningFraction && !session.workload().info().generatesOwnData)
       session.notify("starved",
@@ -71,6 +74,7 @@ class StepLog {
   const MllogWriter& log_;
   std::string_view key_;
   std::int64_t every_;
+  std::vector<StepMetrics> steps_;
   std::vector<double> seconds_;
   StepMetrics total_;
 };

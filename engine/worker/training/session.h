@@ -34,6 +34,8 @@ class TrainingSession {
   void notify(const std::string& topic, const std::string& text) const;
 
   Workload& workload() { return *workload_; }
+  const RankPlacement& placement() const { return placement_; }
+  ProcessGroup& world() { return mesh_.world(); }
 
   // For the diagnostics.
   Trainer& trainer() { return *trainer_; }

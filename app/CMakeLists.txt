@@ -15,7 +15,7 @@ pitwall_library(pitwall_cli
   PUBLIC pitwall_checking pitwall_posts pitwall_runs pitwall_sharing
   PRIVATE CLI11::CLI11)
 
-target_sources(pitwall_cli PRIVATE cli/brand_command.cpp cli/post_commands.cpp cli/share_command.cpp)
+target_sources(pitwall_cli PRIVATE cli/brand_command.cpp cli/post_commands.cpp cli/share_command.cpp cli/compare_command.cpp)
 set_target_properties(pitwall_cli PROPERTIES UNITY_BUILD_BATCH_SIZE 14)
 include(cli/built_with.cmake)
 target_include_directories(pitwall_cli PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")

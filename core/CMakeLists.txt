@@ -38,6 +38,7 @@ pitwall_library(pitwall_analysis
     analysis/publishing_rules.cpp analysis/stated_order.cpp
     analysis/baseline_order.cpp analysis/readable_keys.cpp analysis/repeats.cpp
     analysis/rank_report.cpp analysis/stragglers.cpp
+    analysis/history.cpp analysis/level_shifts.cpp
   PUBLIC pitwall_rules fmt::fmt Threads::Threads)
 
 pitwall_library(pitwall_ingest
@@ -84,15 +85,16 @@ pitwall_library(pitwall_chart
     chart/speed_up.cpp chart/speed_up_chart.cpp chart/speed_up_names.cpp
     chart/chart_colouring.cpp chart/colour_owners.cpp chart/drawable_results.cpp chart/highlight.cpp chart/highlight_colours.cpp
     chart/shared_colours.cpp chart/rank_rows.cpp
+    chart/date_axis.cpp chart/history_chart.cpp chart/history_text.cpp
   PUBLIC pitwall_analysis pitwall_brand
-  PRIVATE pitwall_catalog)
+  PRIVATE pitwall_catalog nlohmann_json::nlohmann_json)
 
 pitwall_library(pitwall_table
   SOURCES
     table/accelerator_table.cpp table/gains_table.cpp table/list_columns.cpp table/output_table.cpp table/table_spec.cpp
     table/differences_table.cpp table/side_by_side.cpp table/table_notes.cpp table/testbed_edits.cpp
     table/testbed_table.cpp
-    table/scoreboard_table.cpp table/sizing_table.cpp table/table_highlight.cpp
+    table/scoreboard_table.cpp table/sizing_table.cpp table/table_highlight.cpp table/compare_table.cpp
   PUBLIC pitwall_chart
   PRIVATE pitwall_formats nlohmann_json::nlohmann_json)
 

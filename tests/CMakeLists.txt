@@ -76,6 +76,7 @@ pitwall_tests(cluster-tests
     engine/agent/slurm_test.cpp support/main.cpp)
 
 add_subdirectory(app/brand)
+add_subdirectory(app/history)
 add_subdirectory(app/posts)
 add_subdirectory(app/ranks)
 add_subdirectory(app/safety)

@@ -75,6 +75,7 @@ void defineProgram(CLI::App& app, Session& session) {
   addResultCommands(app, session);
   addCheckCommand(app, session);
   addViewCommands(app, session);
+  addCompareCommand(app, session);
   addBrandCommand(app, session);
   addPostCommands(app, session);
   addShareCommand(app, session);

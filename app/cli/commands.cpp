@@ -58,6 +58,7 @@ ValueHint hintFor(const std::string& option) {
                                             {"compare", {"FIELD", "", Dimension::fieldNames()}},
                                             {"highlight", {"FIELD=VALUE", "", {"ours"}}},
                                             {"demand", {"GB/S"}},
+                                            {"threshold", {"PERCENT"}},
                                             {"range", {"MIN:MAX"}},
                                             {"x-range", {"MIN:MAX"}},
                                             {"title", {"TEXT"}},
@@ -116,6 +117,13 @@ std::shared_ptr<OptionValues> addViewOptions(CLI::App& command, const std::set<V
       addViewOption(command, option,
                     [values, &option](const std::string& value) { values->emplace_back(option.name, value); });
   }
+  return values;
+}
+
+std::shared_ptr<OptionValues> addNamedViewOption(CLI::App& command, const std::string& name) {
+  auto values = std::make_shared<OptionValues>();
+  addViewOption(command, *std::ranges::find(viewOptions(), name, &ViewOption::name),
+                [values, name](const std::string& value) { values->emplace_back(name, value); });
   return values;
 }
 

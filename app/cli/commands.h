@@ -42,6 +42,7 @@ void addCatalogCommand(CLI::App& app, Session& session);
 void addResultCommands(CLI::App& app, Session& session);
 void addCheckCommand(CLI::App& app, Session& session);
 void addViewCommands(CLI::App& app, Session& session);
+void addCompareCommand(CLI::App& app, Session& session);
 void addBrandCommand(CLI::App& app, Session& session);
 void addPostCommands(CLI::App& app, Session& session);
 void addShareCommand(CLI::App& app, Session& session);
@@ -56,6 +57,9 @@ std::shared_ptr<Filter> addFilterOptions(CLI::App& command);
 
 /// Adds a view's options of these uses. Their values are collected as the arguments are parsed.
 std::shared_ptr<OptionValues> addViewOptions(CLI::App& command, const std::set<ViewOption::Use>& uses);
+
+/// Adds the one option of a view that has this name.
+std::shared_ptr<OptionValues> addNamedViewOption(CLI::App& command, const std::string& name);
 
 /// All results, after importing those of runs that have just finished.
 ResultIndex currentResults(Session& session);

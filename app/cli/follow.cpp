@@ -11,6 +11,7 @@
 
 #include "app/runs/run_follower.h"
 #include "app/runs/run_notices.h"
+#include "app/runs/run_standing.h"
 #include "app/runs/run_starter.h"
 #include "app/runs/run_tail.h"
 #include "core/analysis/comparability.h"
@@ -27,6 +28,9 @@ namespace {
 constexpr auto followInterval = std::chrono::milliseconds(200);
 
 void printOutcome(Session& session, const Launch& launch) {
+  // This comes first, so that the outcome stays the last line.
+  if (const RunStanding standing = standingOfRun(session.database(), launch); !standing.text.empty())
+    std::cout << printable(standing.text) << '\n';
   std::string text =
       joinNonEmpty({fmt::format("Run {}{}: {}.", launch.id, launch.label.empty() ? "" : " (" + launch.label + ")",
                                 nameOf(launch.status.state)),

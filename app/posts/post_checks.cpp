@@ -7,6 +7,7 @@
 
 #include "app/posts/post_files.h"
 #include "core/model/text.h"
+#include "core/view/view_edits.h"
 #include "db/result_queries.h"
 
 namespace pitwall {
@@ -14,10 +15,11 @@ namespace {
 
 using PostCheckKind = PostCheck::Kind;
 
-/// Returns the pairs that a reader of the figure compares. Only figures of scores have any.
+/// Returns the pairs that a reader of the figure compares. Only figures of scores have any, and a history
+/// allows for the scatter by itself.
 std::vector<ComparedPair> pairsOfFigure(const PostFigure& figure) {
   const std::optional<TableKind>& table = figure.view.table;
-  if (table == TableKind::Testbed || table == TableKind::Accelerators) return {};
+  if (table == TableKind::Testbed || table == TableKind::Accelerators || showsHistory(figure.view)) return {};
   if (!table && !figure.view.chart.kind->needsScores) return {};
   std::vector<ComparedPair> stated = statedPairsOf(figure.drawing.chart, figure.cited);
   return stated.empty() ? neighboursAmong(figure.cited) : stated;

@@ -5,11 +5,11 @@
 #include <algorithm>
 
 #include "core/analysis/figures.h"
+#include "core/analysis/history.h"
 #include "core/chart/build_chart.h"
 #include "core/chart/chart_registry.h"
 #include "core/model/result_ref.h"
 #include "core/model/text.h"
-#include "core/run/log_keys.h"
 #include "db/result_queries.h"
 
 namespace pitwall {
@@ -19,8 +19,6 @@ std::string scoreWithCaveat(const Result& result) {
   const std::string caveat = caveatOf(result);
   return caveat.empty() ? formatScore(result) : fmt::format("{} ({})", formatScore(result), caveat);
 }
-
-bool isOfNvLinkOff(const Result& result) { return contains(result.key, fmt::format("/{}", nvLinkSideFolders.back())); }
 
 }  // namespace
 

@@ -100,7 +100,7 @@ void setRange(Axis& axis, Range range) {
   axis.min = range.min;
   axis.max = range.max;
   std::erase_if(axis.ticks, [&axis](const Tick& tick) { return !axis.shows(tick.value); });
-  if (!axis.ticksAreData || axis.ticks.empty()) axis.ticks = ticksFor(axis);
+  if (!axis.ticksAreData || (axis.ticks.empty() && !axis.isOfDates)) axis.ticks = ticksFor(axis);
 }
 
 }  // namespace pitwall

@@ -107,7 +107,7 @@ void fitAxes(ChartSpec& spec, bool keepsScale) {
   if (const auto [low, high] = std::ranges::minmax(values);
       spec.series.front().style == SeriesStyle::Curves && spec.valueAxis.scale == Scale::Linear && low > high / 4)
     setRange(spec.valueAxis, {low - (high - low) / 20, high + (high - low) / 20});
-  if (!hasRows) fitHorizontalAxis(spec);
+  if (!hasRows && !spec.xAxis.isOfDates) fitHorizontalAxis(spec);
 }
 
 }  // namespace pitwall

@@ -58,6 +58,16 @@ ChartControl targetControl() {
                                 .description = "The score that a system must reach"}};
 }
 
+ChartControl thresholdControl() {
+  return {.option = "threshold",
+          .title = "Threshold",
+          .number = NumberInput{.max = 1000,
+                                .decimals = 1,
+                                .unit = "%",
+                                .defaultLabel = automaticLabel,
+                                .description = "The smallest change that counts, by default 5%"}};
+}
+
 ChartControl limitControl() {
   ChartControl control{.option = "limit", .title = "Limit", .choices = {{"", automaticLabel}}};
   for (const char* limit : {"1", "3", "6", "12", "25", "100", "500"}) control.choices.push_back({limit, limit});

@@ -72,6 +72,7 @@ ChartControl limitControl();
 ChartControl perControl();
 ChartControl priceControl();
 ChartControl targetControl();
+ChartControl thresholdControl();
 
 inline bool isPerDollar(const ChartRequest& request) { return request.per == Per::Dollar; }
 

@@ -92,6 +92,7 @@ struct ChartRequest {
   Prices prices;
   std::optional<Per> per;
   std::set<std::string> highlight;  ///< Each is "FIELD=VALUE" or "ours". See highlight.h.
+  std::optional<double> threshold;  ///< The smallest change that a history reports, in percent.
 
   bool operator==(const ChartRequest&) const = default;
 };

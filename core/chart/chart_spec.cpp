@@ -60,6 +60,7 @@ bool Axis::shows(double value) const { return std::abs(fractionOf(value) - 0.5) 
 
 int ChartSeries::colourOf(const ChartPoint& point) const {
   if (point.tint == Tint::Highlight) return highlightColour;
+  if (point.tint == Tint::Alert) return alertColour;
   return point.tint == Tint::Pale ? colour + paleShade : colour;
 }
 

@@ -27,6 +27,7 @@ struct Axis {
   std::string suffix;         ///< Follows each tick's label: "%", "×".
   std::string title;
   bool isByteRate = false;  ///< If true, the ticks read "5 GB/s".
+  bool isOfDates = false;   ///< If true, the chart has set the ends and the ticks itself. See date_axis.h.
 
   /// Returns how far along the axis a value lies, from 0 to 1. valueAt() is the inverse.
   double fractionOf(double value) const;
@@ -53,8 +54,8 @@ struct DataRow {
   std::vector<std::pair<std::string, std::string>> columns;
 };
 
-/// How a highlight changes a point's colour from that of its series.
-enum class Tint { None, Highlight, Pale };
+/// How a point's colour differs from that of its series, because of a highlight or because the point needs attention.
+enum class Tint { None, Highlight, Pale, Alert };
 
 struct ChartPoint {
   ResultId result = 0;
@@ -82,6 +83,7 @@ inline constexpr int mutedColour = -2;
 inline constexpr int strongGreyColour = -3;
 /// The brand's own colour, or Pitwall's first.
 inline constexpr int highlightColour = 0;
+inline constexpr int alertColour = 1;
 /// Added to any of these colours, it gives a pale shade of it.
 inline constexpr int paleShade = 100;
 

@@ -25,7 +25,7 @@ std::string encodeUrl(std::string_view name) {
 /// Says which point a figure belongs to.
 std::string pointName(const ChartSpec& spec, const ChartSeries& series, const ChartPoint& point) {
   if (spec.layout == ChartSpec::Layout::Rows) return point.from ? spec.rows[point.row].label : point.data->label;
-  if (spec.layout == ChartSpec::Layout::Grid) return point.data->label;
+  if (spec.layout == ChartSpec::Layout::Grid || spec.xAxis.isOfDates) return point.data->label;
   if (spec.xAxis.ticksAreData) return fmt::format("{} ({}: {})", series.name, lowercase(spec.xAxis.title), point.x);
   return series.name;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/analysis/gains.h"
+#include "core/analysis/history.h"
 
 namespace pitwall {
 namespace {
@@ -22,6 +23,12 @@ bool hasLatency(const Result& result) {
 
 bool ResultRequirement::isMetByAny(const ResultPtrs& results) const {
   return std::ranges::any_of(results, [this](const Result* result) { return isMetBy(*result); });
+}
+
+ResultRequirement historyRequirement() {
+  return {.isMetBy = canHaveHistory,
+          .needed = "a score of your own with a date and a machine",
+          .leftOutReason = "with no score of your own, no date or no machine"};
 }
 
 ResultRequirement timeToTrainRequirement() {

@@ -24,5 +24,7 @@ ResultRequirement inferenceRequirement();
 ResultRequirement speedRequirement();
 /// A latency and the throughput at that latency, or a published score that is a latency.
 ResultRequirement latencyRequirement();
+/// What places a result in a series of reruns.
+ResultRequirement historyRequirement();
 
 }  // namespace pitwall

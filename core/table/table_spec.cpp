@@ -50,6 +50,7 @@ TableSpec tableOfKind(const TableRequest& request, const ResultPtrs& results, Re
     case TableKind::Gains: return gainsTable(request, results);
     case TableKind::Scoreboard: return buildScoreboardTable(request, results);
     case TableKind::Sizing: return buildSizingTable(request, results);
+    case TableKind::Compare: return buildCompareTable(request, results, source);
     case TableKind::Accelerators: break;
   }
   return buildAcceleratorTable(request.everyAccelerator ? ResultPtrs() : results, request.baseline.pinned());
@@ -59,7 +60,7 @@ TableSpec tableOfKind(const TableRequest& request, const ResultPtrs& results, Re
 
 std::string titleOf(TableKind kind) {
   constexpr std::array titles{"Results table",  "Side by side",     "Testbed table", "Accelerator table",
-                              "Table of gains", "Scoreboard table", "Sizing table"};
+                              "Table of gains", "Scoreboard table", "Sizing table",  "Table of reruns"};
   return titles.at(static_cast<std::size_t>(kind));
 }
 
@@ -69,6 +70,7 @@ std::vector<ChartControl> controlsOf(TableKind kind) {
     case TableKind::Gains: return {compareControl(), limitControl()};
     case TableKind::Scoreboard: return {perControl(), priceControl().onlyIf(isPerDollar), limitControl()};
     case TableKind::Sizing: return {targetControl(), priceControl()};
+    case TableKind::Compare: return {thresholdControl(), limitControl()};
     default: return {limitControl()};
   }
 }

@@ -16,11 +16,11 @@
 
 namespace pitwall {
 
-enum class TableKind { Results, Differences, Testbed, Accelerators, Gains, Scoreboard, Sizing };
+enum class TableKind { Results, Differences, Testbed, Accelerators, Gains, Scoreboard, Sizing, Compare };
 template <>
 struct EnumNames<TableKind> {
-  static constexpr std::array<std::string_view, 7> names{"results", "differences", "testbed", "accelerators",
-                                                         "gains",   "scoreboard",  "sizing"};
+  static constexpr std::array<std::string_view, 8> names{"results", "differences", "testbed", "accelerators",
+                                                         "gains",   "scoreboard",  "sizing",  "compare"};
 };
 
 /// Returns the table's title in the window, such as "Side by side".
@@ -50,6 +50,7 @@ struct TableRequest {
   CellEdits cellEdits{};
   BrandPtr brand{};
   std::set<std::string> highlight{};  ///< As in ChartRequest.
+  std::optional<double> threshold{};
 };
 
 /// What became of the author's edits to a table that takes them.
@@ -88,6 +89,9 @@ TableSpec buildGainsTable(const TableRequest& request, const ResultPtrs& results
 
 TableSpec buildScoreboardTable(const TableRequest& request, const ResultPtrs& results);
 TableSpec buildSizingTable(const TableRequest& request, const ResultPtrs& results);
+
+/// Has a row for each series of reruns, which says how the latest run stands against the earlier ones.
+TableSpec buildCompareTable(const TableRequest& request, const ResultPtrs& results, ResultSource& source);
 
 TableSpec buildDifferencesTable(const TableRequest& request, ResultPtrs results, ResultSource& source);
 TableSpec buildTestbedTable(const TableRequest& request, const ResultPtrs& results, ResultSource& source);

@@ -77,6 +77,23 @@ ViewOption targetOption() {
           .set = set};
 }
 
+ViewOption thresholdOption() {
+  const auto get = [](const View& view) {
+    return view.chart.threshold ? OptionTexts{exactText(*view.chart.threshold)} : OptionTexts();
+  };
+  const auto set = [](View& view, const std::string& text) {
+    std::string_view number = trimmed(text);
+    if (number.ends_with('%')) number.remove_suffix(1);
+    view.chart.threshold = parseNumber(trimmed(number));
+    if (!(view.chart.threshold >= 0 && view.chart.threshold <= 1000))
+      refuseValue(text, "a percentage from 0 to 1000, such as 10");
+  };
+  return {.name = "threshold",
+          .help = "For history and compare: the smallest change that counts; by default 5",
+          .get = get,
+          .set = set};
+}
+
 ViewOption priceOption() {
   const auto get = [](const View& view) {
     OptionTexts prices;
@@ -142,7 +159,7 @@ void addFigureOptions(std::vector<ViewOption>& options) {
        withChartsInHelp(textOption("over", ViewOption::Use::Chart,
                                    "the value of --compare that is the 1x baseline, such as H200",
                                    [](auto& view) -> auto& { return view.chart.over; })),
-       targetOption(), priceOption(),
+       targetOption(), thresholdOption(), priceOption(),
        choiceOption<Per>(
            "per", "Divides each score by its accelerators, its measured energy or its cost",
            [](auto& view) -> auto& { return view.chart.per; }, ViewOption::Use::Both),

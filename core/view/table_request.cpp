@@ -15,7 +15,8 @@ TableRequest tableRequestOf(const View& view, const Baseline& baseline, BrandPtr
           .per = view.chart.per,
           .cellEdits = view.cellEdits,
           .brand = std::move(brand),
-          .highlight = view.chart.highlight};
+          .highlight = view.chart.highlight,
+          .threshold = view.chart.threshold};
 }
 
 }  // namespace pitwall

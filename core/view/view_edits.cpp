@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/chart/chart_descriptor.h"
+#include "core/chart/chart_registry.h"
 #include "core/view/view_options.h"
 
 namespace pitwall {
@@ -25,12 +26,17 @@ View withKind(View view, std::optional<TableKind> table, ChartKind chart) {
   const ChartRequest old = std::exchange(view.chart, {.kind = chart});
   view.table = table;
   view.chart.highlight = old.highlight;
+  if (showsHistory(view)) view.chart.threshold = old.threshold;
   if (view.kindName() == oldName) {
     view.chart.target = old.target;
     view.chart.prices = old.prices;
     view.chart.per = old.per;
   }
   return view;
+}
+
+bool showsHistory(const View& view) {
+  return view.table ? view.table == TableKind::Compare : view.chart.kind == &historyChart;
 }
 
 View withChosenOption(const View& view, const std::string& name, const std::string& value) {

@@ -23,4 +23,7 @@ View withKind(View view, std::optional<TableKind> table, ChartKind chart);
 /// Like withOption, but also drops what the new value makes out of date. Throws Error.
 View withChosenOption(const View& view, const std::string& name, const std::string& value);
 
+/// True for the chart and the table that hold reruns against each other, and so need the earlier ones too.
+bool showsHistory(const View& view);
+
 }  // namespace pitwall

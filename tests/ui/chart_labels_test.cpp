@@ -5,6 +5,7 @@
 
 #include "core/chart/axes.h"
 #include "core/model/text.h"
+#include "tests/app/history/history_samples.h"
 #include "tests/support/published.h"
 #include "tests/support/samples.h"
 #include "ui/charts/chart_image.h"
@@ -126,6 +127,25 @@ TEST(ChartLabels, InRandomViewsEachFigureIsNearestToItsOwnMarkAndNoTextOverlapsO
     kinds.insert(viewFrom(options).chart.kind);
   }
   EXPECT_GE(kinds.size(), 12);
+}
+
+TEST(ChartLabels, HistoriesOfAnyLengthAreWellLabelled) {
+  std::mt19937 random(7);  // NOLINT(bugprone-random-generator-seed): a failure must repeat.
+  for (int trial = 0; trial < 120 && !HasFailure(); ++trial) {
+    std::vector<Result> results;
+    for (int machine = 0; machine <= trial % 3; ++machine) {
+      std::vector<double> scores = scatterAround(100, 0.02, std::array{1, 2, 12, 200}.at(trial % 4), random);
+      for (int shift = 0; shift < trial % 5; ++shift) {
+        const double factor = random() % 2 == 0 ? 0.7 : 1.3;
+        for (std::size_t run = random() % scores.size(); run < scores.size(); ++run) scores[run] *= factor;
+      }
+      std::ranges::move(rerunsOf(scores, "gpu" + std::to_string(machine)), std::back_inserter(results));
+    }
+    SCOPED_TRACE(trial);
+    const ChartSpec spec = buildChart({.kind = &historyChart}, pointersTo(results));
+    expectWellLabelled(spec, {exportSize});
+    expectWellLabelled(spec, {.size = {860, 380}, .onScreen = true});
+  }
 }
 
 TEST(ChartLabels, ScalingByAcceleratorHasEachFigureStraightBelowItsOwnSize) {

@@ -19,6 +19,9 @@ Failed, or nothing could be imported or matched.
 .TP
 .B 2
 Wrong usage.
+.TP
+.B 3
+A check found fault, or \fBpitwall compare\fR found a slowdown.
 .SH ENVIRONMENT
 .TP
 .B PITWALL_DB

@@ -10,6 +10,11 @@
 namespace pitwall {
 namespace {
 
+/// Null if no chart takes the results that the table does.
+ChartKind chartOfSameResults(TableKind kind) {
+  return kind == TableKind::Compare ? &historyChart : findChart(nameOf(kind));
+}
+
 QString questionOfTable(TableKind kind) {
   switch (kind) {
     case TableKind::Results: return ChartList::tr("What are the scores? The rows and columns of the list of results.");
@@ -17,9 +22,10 @@ QString questionOfTable(TableKind kind) {
     case TableKind::Testbed: return ChartList::tr("What hardware and software do the systems have?");
     case TableKind::Accelerators: return ChartList::tr("What do their makers state of these accelerators?");
     case TableKind::Gains: return ChartList::tr("How much is gained in each benchmark?");
+    case TableKind::Compare: return ChartList::tr("Has the latest run become slower than the earlier ones?");
     default: break;
   }
-  const ChartKind twin = findChart(nameOf(kind));
+  const ChartKind twin = chartOfSameResults(kind);
   return twin == nullptr ? QString() : qtText(twin->question);
 }
 
@@ -83,7 +89,7 @@ void ChartList::setView(const View& view) {
 
 void ChartList::setUnsuitable(const UnsuitableCharts& unsuitable) {
   for (const Entry& entry : entries_) {
-    const auto found = unsuitable.find(entry.table ? findChart(nameOf(*entry.table)) : entry.chart);
+    const auto found = unsuitable.find(entry.table ? chartOfSameResults(*entry.table) : entry.chart);
     const bool isUnsuitable = found != unsuitable.end();
     const QString description = isUnsuitable ? entry.question + "\n\n" + qtText(found->second) : entry.question;
     setDimmed(*entry.item, isUnsuitable);

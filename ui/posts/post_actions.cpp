@@ -11,6 +11,7 @@
 #include "core/model/text.h"
 #include "core/post/portable_views.h"
 #include "core/post/reruns.h"
+#include "core/view/view_edits.h"
 #include "ui/charts/chart_image.h"
 #include "ui/explore/explore_page.h"
 #include "ui/explore/saved_views_menu.h"
@@ -132,7 +133,7 @@ void PostActions::addShownFigure() {
       this,
       [view = explore_.viewWithRefs(), withIds = explore_.view()](const PostSources& sources) {
         const ResultIndex& index = *sources.explorer.snapshot();
-        return figureBlock(withoutLocalPaths(view, index), shouldFollowReruns(withIds, index));
+        return figureBlock(withoutLocalPaths(view, index), !showsHistory(view) && shouldFollowReruns(withIds, index));
       },
       [this](const std::string& block) {
         if (client_.path().empty()) {

@@ -82,6 +82,7 @@ RunMonitor::RunMonitor(QWidget* parent)
 void RunMonitor::setLaunch(const Launch& launch) {
   const Launch before = std::exchange(launch_, launch);
   if (before.id != launch.id) {
+    standing_ = {};
     resetToRepeat(0);
   } else if (before.status.state != launch.status.state) {
     showCurves();
@@ -104,6 +105,7 @@ void RunMonitor::addUpdate(const RunUpdate& runUpdate) {
   if (runUpdate.nodes.empty()) resetToRepeat(0);
   for (const RunTail::Chunk& chunk : runUpdate.chunks) addChunk(chunk);
   if (!runUpdate.chunks.empty()) showCurves();
+  standing_ = runUpdate.standing;
   showNodes(runUpdate.nodes);
   showFigures();
 }
@@ -189,6 +191,7 @@ void RunMonitor::showFigures() {
   QString text = parts.join(' ');
   if (!seen_.notices.empty() && launch_.spec.is<TrainingSpec>())
     text += "\n" + qtText(joinNonEmpty(seen_.notices, " "));
+  if (!standing_.text.empty()) text += (standing_.isSlower ? "\n⚠ " : "\n") + qtText(printable(standing_.text));
   if (!status.warning.empty()) text += "\n⚠ " + qtText(printable(status.warning.substr(0, 800)));
   for (const auto& [topic, notice] : noticesOf(launch_)) text += "\n⚠ " + qtText(printable(notice));
   figures_->setText(text);

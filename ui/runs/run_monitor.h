@@ -34,6 +34,7 @@ class RunMonitor : public QWidget {
   void openLogOfNode(int node);
 
   Launch launch_;
+  RunStanding standing_;
   int repeat_ = 0;
   LiveUpdate seen_;                     ///< What that repeat has logged, with only its latest steps and no points.
   std::optional<double> firstPointMs_;  ///< Used as the start if the log has no run_start.

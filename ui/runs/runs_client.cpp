@@ -71,6 +71,7 @@ void RunsClient::publishResults(Database& database, const std::vector<Launch>& l
   if (current == publishedResults_) return;
   emit runResultsLoaded(loadResultsOfRuns(database, launches));
   publishedResults_ = std::move(current);
+  standing_.reset();
 }
 
 std::string RunsClient::databaseForCommands() const {
@@ -85,7 +86,8 @@ void RunsClient::refresh(Database& database) {
   const auto watched = std::ranges::find(launches, watched_, &Launch::id);
   if (watched == launches.end()) return;
   if (!tail_) tail_.emplace(*watched, latestRepeatOf(*watched));
-  RunUpdate runUpdate{watched_, {}, readNodes(*watched)};
+  if (!standing_ && hasEnded(watched->status.state)) standing_ = standingOfRun(database, *watched);
+  RunUpdate runUpdate{watched_, {}, readNodes(*watched), standing_.value_or(RunStanding())};
   while (auto chunk = runUpdate.chunks.size() < maxChunksPerPoll ? tail_->next(*watched) : std::nullopt)
     runUpdate.chunks.push_back(std::move(*chunk));
   emit runUpdated(runUpdate);
@@ -95,6 +97,7 @@ void RunsClient::watch(LaunchId id) {
   polls_.post([this, id](Database& database) {
     watched_ = id;
     tail_.reset();
+    standing_.reset();
     emit runUpdated({id});  // An update without nodes makes the monitor reset.
     refresh(database);
   });

@@ -9,6 +9,7 @@
 #include "app/runs/recipe.h"
 #include "app/runs/run_follower.h"
 #include "app/runs/run_forecast.h"
+#include "app/runs/run_standing.h"
 #include "app/runs/run_tail.h"
 #include "app/runs/run_views.h"
 #include "db/node_store.h"
@@ -22,6 +23,7 @@ struct RunUpdate {
   LaunchId id = 0;
   std::vector<RunTail::Chunk> chunks;
   std::vector<NodeReading> nodes;
+  RunStanding standing{};
 };
 
 /// The window's access to runs, nodes and recipes. Calls return at once, and answers come as signals.
@@ -95,6 +97,7 @@ class RunsClient : public QObject {
   RunFollower follower_;
   LaunchId watched_ = 0;
   std::optional<RunTail> tail_;
+  std::optional<RunStanding> standing_;  ///< Of the watched run, once it has ended.
   /// The database's revision and the runs' results, as of the last `runResultsLoaded`.
   std::pair<std::int64_t, std::vector<ResultId>> publishedResults_;
   RunForecaster forecaster_;  ///< Belongs to the thread for forecasts.

@@ -12,6 +12,7 @@
 #include "core/view/ineffective_options.h"
 #include "core/view/table_request.h"
 #include "core/view/view_options.h"
+#include "tests/app/history/history_samples.h"
 #include "tests/support/samples.h"
 
 namespace pitwall::test {
@@ -56,6 +57,8 @@ const ResultIndex& sceneResults() {
                                            {Suite::Storage, "unet3d"}}) {
       for (FullResult& full : Catalog::bundled(suite).ofBenchmark(benchmark)) all.push_back(std::move(full.result));
     }
+    for (const char* machine : {"gpu1", "gpu2", "gpu3"})
+      std::ranges::move(rerunsOf({100, 101, 99, 100, 101, 88, 87}, machine), std::back_inserter(all));
     addMeasuredScenes(all);
     return indexOf(std::move(all));
   }();
@@ -164,7 +167,7 @@ TEST(ChartContract, ExactlyTheListedOptionsHaveAnEffect) {
                              {"progress", "samples"},   {"demand", "0.3"},      {"over", "B200"},
                              {"target", "30"},          {"per", "accelerator"}, {"price", "B200=5"},
                              {"baseline", ""},          {"columns", "system"},  {"sort", "value:descending"},
-                             {"set", "Nodes=>9"}};
+                             {"set", "Nodes=>9"},       {"threshold", "40"}};
   for (const View& view : contractViews()) {
     std::set<std::string> effective;
     for (const auto& [name, all] : contractScenes()) {

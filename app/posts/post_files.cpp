@@ -94,7 +94,10 @@ void writePost(const fs::path& post, const PostText& contents) {
 BrandPtr brandOfPost(const fs::path& post, const std::string& databasePath) {
   std::error_code ignored;
   const fs::path own = post.parent_path() / brandFileName;
-  return fs::exists(own, ignored) ? loadBrand(own) : databaseBrand(databasePath);
+  if (!fs::exists(own, ignored)) return databaseBrand(databasePath);
+  // An empty file turns the database's brand off. A bundle has one for a post that had no brand.
+  const BrandPtr brand = loadBrand(own);
+  return *brand == Brand() ? nullptr : brand;
 }
 
 fs::path recordPathOf(const fs::path& post) { return post.string() + ".figures.json"; }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/model/text.h"
+#include "core/view/view_refs.h"
 
 namespace pitwall {
 namespace {
@@ -21,6 +22,7 @@ Filter filterOfOnly(const Result& result) {
 }
 
 View withoutLocalPaths(View view, const ResultIndex& index) {
+  view = withSweepsAsRefs(std::move(view), index.results());
   if (!namesImport(view.filter)) return view;
   std::set<std::string> refs;
   for (const Result* result : index.matching(view.filter)) refs.insert(result->ref);
@@ -33,6 +35,8 @@ View withoutLocalPaths(View view, const ResultIndex& index) {
 
 std::string localOptionOf(const View& view) {
   if (namesImport(view.filter)) return "--source with a path";
+  const auto isSweep = [](const std::string& tag) { return tag.starts_with(sweepTagPrefix); };
+  if (std::ranges::any_of(view.filter.chosen(Field::Tag), isSweep)) return "--tag with a sweep's number";
   if (!view.picked.empty()) return "--pick with an id";
   if (view.baseline != 0) return "--baseline with an id";
   const auto isId = [](const std::string& text) { return parseNumber(text).has_value(); };

@@ -11,7 +11,7 @@ namespace pitwall {
 /// Names a result by its ref. The filter also has its round, which limits its rank to that round.
 Filter filterOfOnly(const Result& result);
 
-/// Replaces what means something only on this machine, which is the path of an import, with its results' refs.
+/// Replaces what means something only here, which is an import's path or a sweep's tag, with its results' refs.
 View withoutLocalPaths(View view, const ResultIndex& index);
 
 /// Names the option by which a view depends on one database, or returns an empty text.

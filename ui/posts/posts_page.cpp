@@ -129,6 +129,10 @@ void PostsPage::addButton(QAction* action) { buttons_->insertWidget(buttons_->co
 
 void PostsPage::connectClient() {
   connect(&library_, &LibraryClient::resultsLoaded, this, &PostsPage::setResults);
+  // A bundle may bring posts and no results.
+  connect(&library_, &LibraryClient::importFinished, this, [this] {
+    if (client_.snapshot()) setResults(client_.snapshot());
+  });
   connect(&client_, &PostsClient::listed, this, &PostsPage::showList);
   connect(&client_, &PostsClient::opened, this, &PostsPage::showOpened);
   connect(&client_, &PostsClient::changedOnDisk, editor_, &PostEditor::replaceAll);

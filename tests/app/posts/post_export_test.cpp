@@ -144,6 +144,17 @@ TEST_F(PostExport, ABrandBesideThePostAppliesToItsPageAndCharts) {
   EXPECT_THAT(scratch.read("plain/figure-1.svg"), Not(HasSubstr("#7a1fa2")));
 }
 
+TEST_F(PostExport, APostWithoutABrandStaysWithoutOneAtAColleagueWhoHasOne) {
+  importSubmission();
+  scratch.write("post.md", twoFigurePost);
+  scratch.write("theirs.toml", "palette = ['#7a1fa2']");
+  output(R"sh(pitwall report post.md -o ours --format html; pitwall share --post post.md -o a.pitwall
+    export PITWALL_DB=$PWD/b.db; pitwall brand --use theirs.toml; pitwall import a.pitwall
+    pitwall report "$(pitwall post list)" -o theirs --format html; cmp ours/report.html theirs/report.html)sh");
+  scratch.write("post.md", "`pitwall value score --id 1`");
+  EXPECT_THAT(failure("pitwall share --post post.md -o a.pitwall"), HasSubstr("post.md:1: --id means something else"));
+}
+
 TEST_F(PostExport, AViewWhoseNameEndsLikeAPostsIsStillAView) {
   importSubmission();
   output(

@@ -29,7 +29,7 @@ target_compile_options(pitwall_settings INTERFACE
   -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wnon-virtual-dtor -Woverloaded-virtual
   -Wno-missing-field-initializers)
 # A bad index or an empty optional must stop the program, not become a figure.
-target_compile_definitions(pitwall_settings INTERFACE _GLIBCXX_ASSERTIONS PITWALL_VERSION="0.2.0")
+target_compile_definitions(pitwall_settings INTERFACE _GLIBCXX_ASSERTIONS PITWALL_VERSION="0.3.0")
 target_link_options(pitwall_settings INTERFACE LINKER:--as-needed)
 
 # pitwall_library(NAME SOURCES ... [PUBLIC libraries...] [PRIVATE libraries...])

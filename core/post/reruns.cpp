@@ -6,12 +6,15 @@
 #include <unordered_map>
 #include <utility>
 
+#include "core/bundle/bundle_source.h"
+
 namespace pitwall {
 namespace {
 
 std::string rerunKeyOf(const Result& result) {
-  std::string key =
-      fmt::format("{}\n{}\n{}\n{}", result.preset, result.dataset, result.metric.unit, result.globalBatch.value_or(0));
+  // A colleague's run on the same machine is no rerun of one's own.
+  std::string key = fmt::format("{}\n{}\n{}\n{}\n{}", bundleNameOf(result.importPath), result.preset, result.dataset,
+                                result.metric.unit, result.globalBatch.value_or(0));
   using enum Field;
   for (const Field field : {Suite, Round, Division, Submitter, System, Machine, Accelerator, Accelerators, Nodes,
                             Interconnect, Framework, Benchmark, Scenario, Precision, Where})

@@ -5,8 +5,8 @@
 #include "core/analysis/result_index.h"
 #include "core/view/view.h"
 
-// A rerun is a later result of the same work, with the same settings, on the same system. With `--reruns latest`, it
-// takes the earlier one's place in a post, in the text and the figures alike.
+// A rerun is a later result of the same work, with the same settings, on the same system, from the same person. With
+// `--reruns latest`, it takes the earlier one's place in a post, in the text and the figures alike.
 namespace pitwall {
 
 /// False for a published result, and for one without a date.

@@ -82,6 +82,17 @@ TEST_F(LiveValues, ARerunChangesTextAndChartTogetherAndIsPointedOut) {
   EXPECT_EQ(rowsOf(scratch.read("out/figure-1.png.data.csv")).size(), 3);
 }
 
+TEST_F(LiveValues, AColleaguesRunIsNoRerunOfOnesOwn) {
+  scratch.write("mine/result_0.txt", LogSample{.minutes = 10, .startSeconds = 1.6e9}.text());
+  scratch.write("theirs/result_0.txt", LogSample{.minutes = 20, .startSeconds = 1.7e9}.text());
+  output(
+      "pitwall import mine; pitwall import theirs --db b.db; pitwall share --db b.db -o bob.pitwall; pitwall import "
+      "bob.pitwall");
+  EXPECT_THAT(output("pitwall value score --source mine --reruns latest"), testing::StartsWith("10.00 min"));
+  output("pitwall import theirs");
+  EXPECT_THAT(output("pitwall value score --source mine --reruns latest"), testing::StartsWith("20.00 min"));
+}
+
 TEST_F(LiveValues, TheCheckListsRulesIdsUnverifiedFiguresAndScatter) {
   importSubmission();
   output("pitwall catalog");

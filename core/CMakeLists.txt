@@ -84,7 +84,7 @@ pitwall_library(pitwall_chart
     chart/scoreboard.cpp chart/scoreboard_chart.cpp chart/size_axis.cpp chart/sizing.cpp chart/sizing_chart.cpp
     chart/speed_up.cpp chart/speed_up_chart.cpp chart/speed_up_names.cpp
     chart/chart_colouring.cpp chart/colour_owners.cpp chart/drawable_results.cpp chart/highlight.cpp chart/highlight_colours.cpp
-    chart/shared_colours.cpp chart/rank_rows.cpp
+    chart/shared_colours.cpp chart/ranks_chart.cpp
     chart/date_axis.cpp chart/history_chart.cpp chart/history_text.cpp
   PUBLIC pitwall_analysis pitwall_brand
   PRIVATE pitwall_catalog nlohmann_json::nlohmann_json)

@@ -93,7 +93,7 @@ Drawing drawAndSave(View view, const ViewArguments& arguments, bool isData, Sess
     printWarnings(misspeltValuesOf(*list.snapshot, view.filter));
     requireBaseline(view, *list.snapshot);
     if (isData && !view.chart.limit) {
-      const bool mayDrawRanks = view.chart.kind == &stepTimeChart;
+      const bool mayDrawRanks = view.chart.kind == &ranksChart;
       view.chart.limit = mayDrawRanks ? std::numeric_limits<std::size_t>::max() : explorer.snapshot()->results().size();
     }
     drawing = explorer.draw(view, database, brand);

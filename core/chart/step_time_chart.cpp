@@ -6,7 +6,6 @@
 #include "core/analysis/figures.h"
 #include "core/chart/chart_builder.h"
 #include "core/chart/naming.h"
-#include "core/chart/rank_rows.h"
 #include "core/chart/stacked_bars.h"
 #include "core/chart/step_parts.h"
 #include "core/model/text.h"
@@ -15,11 +14,8 @@ namespace pitwall {
 namespace {
 
 constexpr std::size_t defaultStepTimeLimit = 30;
-constexpr std::size_t defaultRankLimit = 32;
 
 void buildStepTime(const ResultPtrs& results, ChartBuilder& chart) {
-  if (results.size() == 1 && drawRankRows(*results.front(), chart.request.limit.value_or(defaultRankLimit), chart))
-    return;
   ResultPtrs drawn = results;
   const std::size_t limit = chart.request.limit.value_or(defaultStepTimeLimit);
   chart.leaveOutAfter(drawn, limit, fmt::format("after the first {}", limit));

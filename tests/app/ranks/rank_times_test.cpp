@@ -44,7 +44,7 @@ class RankTimesOfRuns : public CommandFixture {
   void writeLog(const std::string& file, const SimulatedRanks& run) { scratch.write(file, logOf(run.measure())); }
 
   std::vector<Row> chartRows(const std::string& options = "") const {
-    return rowsOf(output("pitwall chart step-time -o s.csv " + options + " >&2; cat s.csv"));
+    return rowsOf(output("pitwall chart ranks -o s.csv " + options + " >&2; cat s.csv"));
   }
 
  private:
@@ -95,11 +95,10 @@ TEST_F(RankTimesOfRuns, TheReportAndEveryChartNameTheStraggler) {
   EXPECT_THAT(output("pitwall chart throughput -o t.csv 2>&1"),
               HasSubstr(fmt::format("Straggler in the result of 500 images/s: {}", slowSecondNode)));
   EXPECT_THAT(output("pitwall chart throughput --id 2 -o t.csv 2>&1"), Not(HasSubstr("Straggler")));
-  EXPECT_THAT(output("pitwall chart step-time --id 1 -o s.svg; cat s.svg"),
+  EXPECT_THAT(output("pitwall chart ranks --id 1 -o s.svg; cat s.svg"),
               HasSubstr("The other ranks wait for rank 1 on n2"));
-  const std::vector<Row> both = chartRows();
-  ASSERT_EQ(both.size(), 6);
-  EXPECT_FALSE(both.front().contains("rank"));
+  EXPECT_EQ(chartRows().front().at("id"), "1");
+  EXPECT_EQ(rowsOf(output("pitwall chart step-time --id 1 -o s.csv; cat s.csv")).size(), 3);
 }
 
 TEST_F(RankTimesOfRuns, AThousandRanksAreKeptAndTheChartShowsTheSlowestFirst) {
@@ -111,7 +110,7 @@ TEST_F(RankTimesOfRuns, AThousandRanksAreKeptAndTheChartShowsTheSlowestFirst) {
   EXPECT_EQ(rows[0].at("label") + "|" + rows[0].at("rank") + "|" + rows[0].at("straggler"), "GPU 3 on n101|803|true");
   EXPECT_EQ(rows[1].at("straggler"), "false");
   EXPECT_EQ(chartRows().size(), 3 * 1024);
-  EXPECT_THAT(output("pitwall chart step-time -o s.svg; cat s.svg"), HasSubstr("The slowest 30 of 1,024 ranks"));
+  EXPECT_THAT(output("pitwall chart ranks -o s.svg; cat s.svg"), HasSubstr("The slowest 30 of 1,024 ranks"));
 }
 
 TEST_F(RankTimesOfRuns, AStragglerInSomeRepeatsIsCalledThat) {
@@ -129,7 +128,7 @@ TEST_F(RankTimesOfRuns, ALogWithoutRanksTimesShowsWhatItDidBefore) {
   scratch.write("two.log", first + logOf({}));
   EXPECT_THAT(output("pitwall import two.log; pitwall show --id 2"),
               AllOf(Not(HasSubstr("\nRanks\n")), Not(HasSubstr("Straggler"))));
-  const std::vector<Row> rows = chartRows("--id 2");
+  const std::vector<Row> rows = rowsOf(output("pitwall chart step-time --id 2 -o s.csv; cat s.csv"));
   ASSERT_EQ(rows.size(), 3);
   EXPECT_EQ(rows.front().at("y"), "50");
 }
@@ -153,8 +152,8 @@ TEST_F(RankTimesOfRuns, ANodesNameStaysText) {
   ranks[1].node = "=<b>{0}\x1b,";
   scratch.write("odd.log", logOf(ranks));
   EXPECT_THAT(output("pitwall import odd.log; pitwall show --id 1"), HasSubstr("rank 1 on =<b>{0} , computes"));
-  EXPECT_THAT(output("pitwall chart step-time -o s.svg; cat s.svg"), AllOf(HasSubstr("&lt;b"), Not(HasSubstr("<b>"))));
-  EXPECT_THAT(output("pitwall chart step-time -o s.csv; cat s.csv"), HasSubstr(R"(,"'=<b>{0} ,",)"));
+  EXPECT_THAT(output("pitwall chart ranks -o s.svg; cat s.svg"), AllOf(HasSubstr("&lt;b"), Not(HasSubstr("<b>"))));
+  EXPECT_THAT(output("pitwall chart ranks -o s.csv; cat s.csv"), HasSubstr(R"(,"'=<b>{0} ,",)"));
 }
 
 }  // namespace

@@ -1,9 +1,10 @@
-#include "core/chart/rank_rows.h"
-
 #include <fmt/format.h>
+
+#include <algorithm>
 
 #include "core/analysis/comparability.h"
 #include "core/analysis/figures.h"
+#include "core/chart/chart_builder.h"
 #include "core/chart/stacked_bars.h"
 #include "core/chart/step_parts.h"
 #include "core/formats/csv.h"
@@ -12,6 +13,8 @@
 
 namespace pitwall {
 namespace {
+
+constexpr std::size_t defaultRankLimit = 32;
 
 void addRankRow(const Result& result, const RankReport& report, const RankSteps& rank, ChartBuilder& chart) {
   const StepSplit step = rank.meanStep();
@@ -51,11 +54,18 @@ void addRankRow(const Result& result, const RankReport& report, const RankSteps&
   chart.spec.rows.push_back(row);
 }
 
-}  // namespace
-
-bool drawRankRows(const Result& result, std::size_t limit, ChartBuilder& chart) {
+void buildRanks(const ResultPtrs& results, ChartBuilder& chart) {
+  const Result& result = *std::ranges::max(
+      results, {}, [](const Result* one) { return std::tuple(hasStraggler(*one), one->measuredAtMs, one->id); });
   const std::optional<RankReport> report = rankReportOf(chart.source.whole(result).detail);
-  if (!report) return false;
+  if (!report) {
+    chart.spec.whyEmpty =
+        "The log of the latest result has only the first rank's times. Run it again, or try Step time.";
+    return;
+  }
+  chart.leaveOut(allExcept(results, {&result}),
+                 hasStraggler(result) ? "besides the latest that has a straggler" : "besides the latest");
+  const std::size_t limit = chart.request.limit.value_or(defaultRankLimit);
   for (const std::size_t rank : report->ranksToShow(limit)) addRankRow(result, *report, report->ranks[rank], chart);
   drawStacked(chart);
   chart.addMethodNote(report->selectionText(limit));
@@ -67,7 +77,23 @@ bool drawRankRows(const Result& result, std::size_t limit, ChartBuilder& chart) 
   const std::string steps = "Shares of " + countOf(report->ranks.front().steps, "timed step");
   spec.subtitle = fmt::format("Not an MLPerf benchmark. {} at {}. {}", workloadTitle(result, true), formatScore(result),
                               joinNonEmpty({steps, report->repeatText()}, " in "));
-  return true;
 }
+
+bool isOfSeveralRanks(const Result& result) {
+  return result.readings.contains(stragglersReading) || readingOf(result.readings, reading::communicationShare) > 0;
+}
+
+}  // namespace
+
+const ChartDescriptor ranksChart{
+    .name = "ranks",
+    .title = "Ranks",
+    .question = "Which rank holds up the others?",
+    .build = buildRanks,
+    .accepts = {.isMetBy = isOfSeveralRanks,
+                .needed = "the step times of several ranks",
+                .leftOutReason = "without the step times of several ranks"},
+    .controls = {stackedMarksControl(), limitControl()},
+};
 
 }  // namespace pitwall

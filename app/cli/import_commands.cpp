@@ -121,7 +121,7 @@ bool printPreviews(const ImportRequest& request, Session& session) {
 void addImport(CLI::App& app, Session& session) {
   CLI::App* command = addCommand(
       app, "import",
-      "Import MLPerf logs, the output of nccl-tests or fio, a table, or a colleague's bundle\n"
+      "Import MLPerf logs, nccl-tests or fio output, tables or bundles\n"
       "Formats are detected, and folders and archives are searched. Importing a path again updates its results.",
       {{"One submitter's folder of a published round", "pitwall import training_results_v1.0/Dell"},
        {"Your own logs, scored by the rules of a round", "pitwall import my-logs.tar.gz --round 1.0"},

@@ -143,10 +143,10 @@ void addDraft(CLI::App& post, Session& session) {
   std::string description = "Draft a post on the results that the filters match\nThe templates are:";
   for (const std::string& name : allNames<PostTemplate>())
     description += fmt::format("\n{}: {}.", name, titleOf(*enumNamed<PostTemplate>(name)));
-  CLI::App* command = addCommand(
-      post, "draft", description,
-      {{"Launch day", "pitwall post draft round --round 5.1 --submitter Dell -o dell.md"},
-       {"Two GPUs", "pitwall post draft generations --round 5.1 --accelerator H200 --accelerator B200 -o b200.md"}});
+  CLI::App* command =
+      addCommand(post, "draft", description,
+                 {{"Launch day", "pitwall post draft round --round 5.1 --submitter Dell -o dell.md"},
+                  {"Two GPUs", "pitwall post draft generations --accelerator H200 --accelerator B200"}});
   auto kind = std::make_shared<std::string>();
   auto file = std::make_shared<std::string>();
   command->add_option("TEMPLATE", *kind)->required()->check(oneOf(allNames<PostTemplate>()));
@@ -179,7 +179,7 @@ void addPostCheck(CLI::App& post, Session& session) {
       "IDs, "
       "unverified figures, and differences that are within the runs' scatter. The exit status is 3 if there is a "
       "fault, a change or a broken rule.",
-      {{"Check a post", "pitwall post check dell.md"}});
+      {{"Check a post", "pitwall post check my-post.md"}});
   auto file = std::make_shared<std::string>();
   auto brand = std::make_shared<std::string>();
   auto format = std::make_shared<OutputFormat>(OutputFormat::Table);
@@ -215,9 +215,8 @@ void addValue(CLI::App& app, Session& session) {
     description += fmt::format("\n{}: {}.", name, describeValue(*enumNamed<ValueKind>(name)));
   CLI::App* command = addCommand(
       app, "value", description,
-      {{"The best score in a benchmark", "pitwall value best --round 5.1 --submitter Dell --benchmark llama2_70b_lora"},
-       {"One GPU over another",
-        "pitwall value ratio --round 5.1 --accelerator H200 --accelerator B200 --compare accelerator --over H200"}});
+      {{"The best score in a benchmark", "pitwall value best --round 5.1 --submitter Dell --benchmark retinanet"},
+       {"One round over another", "pitwall value ratio --submitter Habana --compare round --over 1.0"}});
   auto kind = std::make_shared<std::string>();
   command->add_option("KIND", *kind)->required()->check(oneOf(allNames<ValueKind>()));
   const auto options = addChoiceOptions(*command, true);

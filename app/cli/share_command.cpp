@@ -78,7 +78,7 @@ void share(Session& session, const ShareOptions& options) {
 void addShareCommand(CLI::App& app, Session& session) {
   CLI::App* command = addCommand(
       app, "share",
-      "Write results, edits, views, posts and the brand into one file for a colleague\n"
+      "Write results, views and posts into one file for a colleague\n"
       "Without a filter, --post or --view, it takes all that you have imported, measured, edited and written. With a "
       "filter, it takes the results that match, and the views and posts that show them and no others of yours.\n"
       "It first prints what the file holds. Node profiles, likely secrets and local paths are left out. "

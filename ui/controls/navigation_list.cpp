@@ -85,7 +85,7 @@ void NavigationList::resizeEvent(QResizeEvent* event) {
     shown += isRowHidden(row) ? 0 : 1;
   }
   const int textHeight = fontMetrics().height();
-  const int rowHeight = std::clamp(available / std::max(shown, 1), textHeight + 2, textHeight + 12);
+  const int rowHeight = std::clamp(available / std::max(shown, 1), textHeight + 1, textHeight + 12);
   for (int row = 0; row < count(); ++row) item(row)->setSizeHint({1, rowHeight + (hasGap(row) ? gap : 0)});
   QListWidget::resizeEvent(event);
 }

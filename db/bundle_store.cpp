@@ -116,6 +116,10 @@ bool hasBundle(Database& database, const std::string& source) {
   return database.single<int>("SELECT 1 FROM bundles WHERE source = ?", source).has_value();
 }
 
+std::vector<std::string> otherBundles(Database& database, const std::string& source) {
+  return textsIn(database.query("SELECT source FROM bundles WHERE source != ? ORDER BY source", source));
+}
+
 std::optional<ResultPlace> placeOfResult(Database& database, std::optional<ResultId> id) {
   Statement row = database.query(
       "SELECT results.id, results.key, systems.key, import_path, catalogued FROM results "
@@ -193,8 +197,10 @@ void recordReceivedEdits(Database& database, const std::string& source, ResultId
   }
 }
 
-TextMap loadReceivedItems(Database& database, const std::string& source) {
-  return textPairsIn(database.query("SELECT name, digest FROM bundle_items WHERE source = ?", source));
+TextMap loadReceivedItems(Database& database, const std::string& source, const std::string& prefix) {
+  // No name in UTF-8 has the byte 0xFF, so the range holds exactly those with the prefix.
+  return textPairsIn(database.query("SELECT name, digest FROM bundle_items WHERE source = ? AND name >= ? AND name < ?",
+                                    source, prefix, prefix + "\xFF"));
 }
 
 void recordReceivedItem(Database& database, const std::string& source, const std::string& name,
@@ -229,6 +235,21 @@ std::vector<std::string> releaseUnusedArchives(Database& database) {
   return textsIn(database.query(
       "DELETE FROM bundle_archives WHERE NOT EXISTS (SELECT 1 FROM runs WHERE file >= path || '/' AND file < path || "
       "'0') RETURNING path"));
+}
+
+void moveResultToBundle(Database& database, ResultId id, const std::string& source, const std::string& heir) {
+  const std::string key =
+      heir +
+      database.single<std::string>("SELECT source_key FROM results WHERE id = ?", id).value().substr(source.size());
+  addBundleSource(database, heir, key);
+  database.execute("UPDATE results SET source_key = ?1, path = iif(path = '', '', ?1) WHERE id = ?2", key, id);
+  database.execute(
+      "UPDATE runs SET file = ?2 || substr(file, length(?1) + 1) WHERE result_id = ?3 AND instr(file, ?1 || '/') = 1",
+      source, heir, id);
+  database.execute(
+      "UPDATE launches SET folder = ?2 || substr(folder, length(?1) + 1) "
+      "WHERE result_id = ?3 AND instr(folder, ?1 || '/') = 1",
+      source, heir, id);
 }
 
 void forgetBundle(Database& database, const std::string& source) {

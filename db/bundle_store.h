@@ -35,6 +35,8 @@ std::optional<ResultId> firstIdOfCatalog(Database& database, Suite suite);
 /// Lists the bundle among the imports. Returns false if a newer one of its name has been imported.
 bool recordBundle(Database& database, const std::string& source, std::int64_t createdMs);
 bool hasBundle(Database& database, const std::string& source);
+/// The sources of all other bundles that have been imported.
+std::vector<std::string> otherBundles(Database& database, const std::string& source);
 
 struct ResultPlace {
   ResultId id = 0;
@@ -61,8 +63,8 @@ void storeEditValues(Database& database, ResultId id, const EditValues& changes)
 EditValues loadReceivedEdits(Database& database, const std::string& source, ResultId id);
 void recordReceivedEdits(Database& database, const std::string& source, ResultId id, const EditValues& changes);
 
-/// The digests of the views and files that the bundle last wrote, by their names.
-TextMap loadReceivedItems(Database& database, const std::string& source);
+/// The digests of what the bundle last wrote or supplied, by name, for the names that start with `prefix`.
+TextMap loadReceivedItems(Database& database, const std::string& source, const std::string& prefix);
 /// An empty digest forgets the item.
 void recordReceivedItem(Database& database, const std::string& source, const std::string& name,
                         const std::string& digest);
@@ -75,6 +77,9 @@ void addRecordedLaunch(Database& database, const Launch& launch);
 void recordBundleArchive(Database& database, const std::string& source, const std::string& path);
 /// Forgets the copies of bundles in which no result has a log any more, and returns their paths.
 std::vector<std::string> releaseUnusedArchives(Database& database);
+
+/// Lists a result of the bundle `source`, with the record of its run, under the bundle `heir`.
+void moveResultToBundle(Database& database, ResultId id, const std::string& source, const std::string& heir);
 
 /// Withdraws the edits that the bundle set and the user has not changed, and deletes its records of runs. Its results
 /// are left to removeImport.

@@ -6,6 +6,7 @@
 
 #include "app/services/library.h"
 #include "app/sharing/bundle_merge.h"
+#include "app/sharing/handover.h"
 #include "core/bundle/bundle_source.h"
 #include "core/catalog/catalog.h"
 #include "core/ingest/file_tree.h"
@@ -81,7 +82,7 @@ void addToReport(ImportReport& total, ImportReport report) {
 }
 
 void deleteUntouchedViews(Database& database, const std::string& source) {
-  TextMap received = loadReceivedItems(database, source);
+  TextMap received = loadReceivedItems(database, source, viewItemName(""));
   for (const auto& [name, options] : loadViews(database)) {
     if (received[viewItemName(name)] == digestOfView(options)) deleteView(database, name);
   }
@@ -126,6 +127,7 @@ std::optional<std::size_t> removeImportOrBundle(Database& database, const std::s
   auto transaction = database.writing();
   std::vector<Result> ofBundle;
   if (hasBundle(database, stored)) {
+    handOverToOtherBundles(database, stored);
     ofBundle = listResults(database, stored);
     deleteUntouchedViews(database, stored);
     forgetBundle(database, stored);

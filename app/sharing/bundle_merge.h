@@ -1,12 +1,14 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "app/services/importer.h"
 #include "app/sharing/file_changes.h"
+#include "app/sharing/portable_results.h"
 #include "core/bundle/bundle_file.h"
 #include "db/database.h"
 #include "db/view_store.h"
@@ -28,11 +30,18 @@ struct BundleMerge {
   std::map<ResultId, ResultId> resultIds{};  ///< The receiver's, by the sender's.
   std::map<LaunchId, LaunchId> sweepIds{};   ///< The same for sweeps.
   std::set<ResultId> addedResults{};
+  TextMap renamedViews{};  ///< The receiver's names for the views that could not keep the sender's.
+  std::optional<Redactor> redactor{};
   bool needsArchive = false;
   std::vector<std::string> brought{};  ///< "2 views"
   std::vector<std::string> remarks{};  ///< Whole sentences.
 
   const std::string& name() const { return bundle.manifest.name; }
+  /// Masks the receiver's texts as sharing them would, so that they are recognized when they come back.
+  const Redactor& ownRedactor() {
+    if (!redactor) redactor = redactorOfThisMachine(database);
+    return *redactor;
+  }
   void warn(std::string cause, std::string nextStep = "") {
     report.diagnostics.push_back({Severity::Warning, file, 0, std::move(cause), std::move(nextStep)});
   }
@@ -44,10 +53,6 @@ void mergeEdits(BundleMerge& merge);
 void mergeViews(BundleMerge& merge);
 void mergePosts(BundleMerge& merge);
 void mergeBrand(BundleMerge& merge);
-
-/// The name and the digest by which the database remembers a view that a bundle has set.
-std::string viewItemName(const std::string& view);
-std::string digestOfView(const ViewOptions& options);
 
 /// What to do with one edit or view. An empty text stands for one that is not there.
 enum class MergeStep { None, TakeTheirs, KeepMine };

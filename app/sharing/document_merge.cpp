@@ -1,85 +1,39 @@
-// Merges a bundle's views, posts and brand with the receiver's own.
+// Merges a bundle's posts and brand with the receiver's own.
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "app/posts/post_files.h"
 #include "app/services/brand_files.h"
-#include "app/services/saved_views.h"
 #include "app/sharing/bundle_merge.h"
+#include "app/sharing/post_identity.h"
 #include "app/sharing/shared_views.h"
 #include "core/bundle/bundle_limits.h"
 #include "core/model/result_ref.h"
 #include "core/model/text.h"
 #include "core/posix/files.h"
-#include "core/post/portable_views.h"
-#include "core/view/view_options.h"
 #include "db/bundle_store.h"
 #include "db/moved_folders.h"
-#include "db/view_store.h"
 
 namespace pitwall {
 namespace {
-
-class ViewMerger {
- public:
-  explicit ViewMerger(BundleMerge& merge)
-      : merge_(merge), stored_(loadViews(merge.database)), received_(loadReceivedItems(merge.database, merge.source)) {}
-
-  /// Returns true if it stored the view. Throws Error if the view cannot be read.
-  bool mergeView(const BundledView& view) {
-    if (const std::string option = localOptionOf(viewFrom(view.options)); !option.empty())
-      throw Error("It uses " + option + ", which means something else in this database.", "");
-    const MergeStep step = mergeAs(view.name, view.options);
-    if (step != MergeStep::KeepMine || isOwnViewComingBack(view)) return step == MergeStep::TakeTheirs;
-    const std::string otherName = fmt::format("{} ({})", view.name, merge_.name());
-    const MergeStep otherStep = stored_.contains(view.name) ? mergeAs(otherName, view.options) : MergeStep::KeepMine;
-    if (!stored_.contains(view.name)) {
-      merge_.warn(fmt::format("You have deleted the bundle's view \"{}\", and it stays deleted.", view.name),
-                  "To get it back, remove the import and import the bundle again.");
-    } else {
-      merge_.warn(fmt::format(
-          "Your view \"{}\" differs from the bundle's, and was kept. {}A post that names it draws yours.", view.name,
-          otherStep == MergeStep::KeepMine ? "" : "The bundle's is saved as \"" + otherName + "\". "));
-    }
-    return otherStep == MergeStep::TakeTheirs;
-  }
-
- private:
-  MergeStep mergeAs(const std::string& name, const ViewOptions& options) {
-    const std::string item = viewItemName(name);
-    const std::string mine = stored_.contains(name) ? digestOfView(stored_.at(name)) : "";
-    const MergeStep step = mergeStepOf(mine, received_[item], digestOfView(options), merge_.isNewest || mine.empty());
-    if (step == MergeStep::TakeTheirs) {
-      storeView(merge_.database, name, stored_[name] = options);
-      recordReceivedItem(merge_.database, merge_.source, item, received_[item] = digestOfView(options));
-    }
-    return step;
-  }
-
-  /// True if the receiver's view differs only in how it names its results.
-  bool isOwnViewComingBack(const BundledView& view) try {
-    if (!explorer_) explorer_.emplace(loadSnapshot(merge_.database));
-    const auto mine = portableView(savedView(merge_.database, view.name), *explorer_, merge_.database);
-    return mine && optionsOf(*mine) == view.options;
-  } catch (const Error&) {
-    return false;
-  }
-
-  BundleMerge& merge_;
-  std::map<std::string, ViewOptions> stored_;
-  TextMap received_;
-  std::optional<Explorer> explorer_;
-};
 
 /// The files of one post, or of the brand. They are updated together or not at all.
 struct FileSet {
   std::filesystem::path root;    ///< One of the database's folders.
   std::filesystem::path folder;  ///< Below the root.
-  std::string memberPrefix;
+  std::string itemPrefix;        ///< Of the names by which the database remembers the files.
   std::vector<std::string> files;
+  TextMap contents;         ///< By file.
   std::string generated{};  ///< A file that Pitwall rewrites itself, so that a change to it is not the user's work.
 };
+
+TextMap contentsInBundle(const BundleMerge& merge, const std::string& memberPrefix,
+                         const std::vector<std::string>& files) {
+  TextMap contents;
+  for (const std::string& file : files) contents[file] = merge.bundle.documents.at(memberPrefix + file);
+  return contents;
+}
 
 std::string digestOfFile(const std::filesystem::path& file) {
   std::error_code error;
@@ -95,13 +49,13 @@ struct FileMerge {
 
 /// A file that is missing is written again, and one that the sender has dropped is deleted unless it was changed.
 FileMerge mergeFiles(BundleMerge& merge, const FileSet& set) {
-  TextMap received = loadReceivedItems(merge.database, merge.source);
+  TextMap received = loadReceivedItems(merge.database, merge.source, set.itemPrefix);
   FileMerge outcome;
   std::vector<std::string> outdated;
   for (const std::string& file : set.files) {
-    const std::string member = set.memberPrefix + file;
+    const std::string member = set.itemPrefix + file;
     const std::string mine = digestOfFile(set.root / set.folder / file);
-    const std::string theirs = stableHash(merge.bundle.documents.at(member));
+    const std::string theirs = stableHash(set.contents.at(file));
     if (mine == theirs || (file == set.generated && !mine.empty() && theirs == received[member])) continue;
     const bool isUntouched = mine.empty() || mine == received[member] || file == set.generated;
     (isUntouched ? outdated : outcome.changedHere).push_back(file);
@@ -112,15 +66,16 @@ FileMerge mergeFiles(BundleMerge& merge, const FileSet& set) {
   if (outcome.step == MergeStep::KeepMine || (!merge.isNewest && !isNew)) return outcome;
 
   for (const auto& [member, digest] : received) {
-    if (!member.starts_with(set.memberPrefix) || merge.bundle.documents.contains(member) || digest.empty()) continue;
-    const std::filesystem::path name = set.folder / member.substr(set.memberPrefix.size());
+    const std::string file = member.substr(set.itemPrefix.size());
+    if (set.contents.contains(file) || digest.empty()) continue;
+    const std::filesystem::path name = set.folder / file;
     if (digestOfFile(set.root / name) == digest) merge.files.remove(set.root, name);
     recordReceivedItem(merge.database, merge.source, member, "");
   }
   for (const std::string& file : outdated) {
-    const std::string& contents = merge.bundle.documents.at(set.memberPrefix + file);
+    const std::string& contents = set.contents.at(file);
     merge.files.write(set.root, set.folder / file, contents);
-    recordReceivedItem(merge.database, merge.source, set.memberPrefix + file, stableHash(contents));
+    recordReceivedItem(merge.database, merge.source, set.itemPrefix + file, stableHash(contents));
     outcome.step = MergeStep::TakeTheirs;
   }
   return outcome;
@@ -128,15 +83,22 @@ FileMerge mergeFiles(BundleMerge& merge, const FileSet& set) {
 
 /// A post may show any image in its folder, and a brand there applies to every post beside it. So a bundle must not
 /// move into a folder that the receiver happens to have under the same names.
-bool isReceiversOwnFolder(BundleMerge& merge, const FileSet& set) {
-  const std::string member = set.memberPrefix + set.files.front();
+bool isReceiversOwnFolder(const FileSet& set) {
   std::error_code error;
   if (!exists(set.root / set.folder, error) || is_empty(set.root / set.folder, error)) return false;
-  return !loadReceivedItems(merge.database, merge.source).contains(member) &&
-         digestOfFile(set.root / set.folder / set.files.front()) != stableHash(merge.bundle.documents.at(member));
+  return digestOfFile(set.root / set.folder / set.files.front()) != stableHash(set.contents.at(set.files.front()));
 }
 
-/// A post's text is not rewritten, and a sweep's old tag may be that of one of the receiver's.
+void warnOfKeptPost(BundleMerge& merge, const FileSet& set, const std::vector<std::string>& changed) {
+  const std::string files = fmt::format("{} in {}", join(changed, ", "), (set.root / set.folder).string());
+  // Once its import has been removed, nothing tells what the post was like when it came.
+  const bool isRemembered = !loadReceivedItems(merge.database, merge.source, set.itemPrefix).empty();
+  merge.warn(fmt::format("{} changed {}, so that post was left as it is.",
+                         isRemembered ? "You have" : "Since an earlier import, you or its sender have", files),
+             "To get the bundle's version too, rename that folder and import the bundle again.");
+}
+
+/// A post's tags are not rewritten, and a sweep's old tag may be that of one of the receiver's.
 void warnOfRenumberedSweeps(BundleMerge& merge, const BundledPost& post) {
   const std::string& text = merge.bundle.documents.at(postMember(post, post.files.front()));
   for (const auto& [sent, stored] : merge.sweepIds) {
@@ -160,54 +122,34 @@ bool hasBundlesBrand(const BundleMerge& merge) try {
 
 }  // namespace
 
-std::string viewItemName(const std::string& view) { return "views/" + view; }
-
-std::string digestOfView(const ViewOptions& options) {
-  std::string text;
-  for (const auto& [option, value] : options) text += fmt::format("{}={}\n", option, value);
-  return stableHash(text);
-}
-
-void mergeViews(BundleMerge& merge) {
-  ViewMerger merger(merge);
-  std::size_t stored = 0;
-  for (const BundledView& view : merge.bundle.manifest.views) {
-    try {
-      stored += merger.mergeView(view) ? 1 : 0;
-    } catch (const Error& error) {
-      merge.warn(fmt::format("The view \"{}\" was skipped. {}", view.name, error.cause()), error.nextStep());
-    }
-  }
-  if (stored > 0) merge.brought.push_back(countOf(stored, "view"));
-}
-
 void mergePosts(BundleMerge& merge) {
   const std::filesystem::path root = postsFolderOf(merge.database.path());
   std::size_t written = 0;
+  ReceivedPostFolders folders(root, merge.name());
   for (const BundledPost& post : merge.bundle.manifest.posts) {
-    const FileSet set{.root = root,
-                      .folder = std::filesystem::path(merge.name()) / post.folder,
-                      .memberPrefix = postMember(post, ""),
-                      .files = post.files,
-                      .generated = recordPathOf(post.files.front())};
+    const std::string folder = folders.folderFor(post);
+    FileSet set{.root = root,
+                .folder = std::filesystem::path(merge.name()) / folder,
+                .itemPrefix = postMember({.folder = folder}, ""),
+                .files = post.files,
+                .contents = contentsInBundle(merge, postMember(post, ""), post.files),
+                .generated = recordPathOf(post.files.front())};
+    renameViewsInPost(set.contents, post.files.front(), merge.renamedViews);
     warnOfRenumberedSweeps(merge, post);
-    if (isReceiversOwnFolder(merge, set)) {
+    if (!folders.hasReceived(post) && isReceiversOwnFolder(set)) {
       merge.warn(fmt::format("The post {} was skipped, since {} has other files in it.", post.folder,
                              (root / set.folder).string()),
                  "Rename that folder, and import the bundle again.");
       continue;
     }
     const FileMerge outcome = mergeFiles(merge, set);
+    folders.assign(post, folder, merge.files);
     if (outcome.step == MergeStep::KeepMine) {
-      merge.warn(fmt::format("You have changed {} in {}, so that post was left as it is.",
-                             join(outcome.changedHere, ", "), (root / set.folder).string()),
-                 "To get the bundle's version too, rename that folder and import the bundle again.");
+      warnOfKeptPost(merge, set, outcome.changedHere);
     } else if (merge.isNewest) {
       // Posts outlive the removal of their import, and are then known again by their contents.
-      for (const std::string& file : post.files) {
-        const std::string member = postMember(post, file);
-        recordReceivedItem(merge.database, merge.source, member, stableHash(merge.bundle.documents.at(member)));
-      }
+      for (const auto& [file, contents] : set.contents)
+        recordReceivedItem(merge.database, merge.source, set.itemPrefix + file, stableHash(contents));
     }
     written += outcome.step == MergeStep::TakeTheirs ? 1 : 0;
   }
@@ -223,7 +165,10 @@ void mergeBrand(BundleMerge& merge) {
   const bool hadBrand = !digestOfFile(root / brandFileName).empty();
   auto attempt = merge.database.writing();
   const std::size_t filesBefore = merge.files.mark();
-  const FileMerge outcome = mergeFiles(merge, {.root = root, .memberPrefix = brandMember(""), .files = files});
+  const FileMerge outcome = mergeFiles(merge, {.root = root,
+                                               .itemPrefix = brandMember(""),
+                                               .files = files,
+                                               .contents = contentsInBundle(merge, brandMember(""), files)});
   if (outcome.step == MergeStep::KeepMine) {
     merge.warn("Your brand differs from the bundle's, and was kept. The bundle's posts have their own beside them.",
                "To take the bundle's, move " + root.string() + " away and import the bundle again.");

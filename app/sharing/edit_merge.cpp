@@ -4,6 +4,7 @@
 #include <set>
 
 #include "app/sharing/bundle_merge.h"
+#include "app/sharing/handover.h"
 #include "core/model/result_ref.h"
 #include "core/model/text.h"
 #include "db/bundle_store.h"
@@ -27,6 +28,27 @@ std::string tagForReceiver(const BundleMerge& merge, const std::string& tag) {
   return found == merge.sweepIds.end() ? "shared-" + tag : fmt::format("{}{}", sweepTagPrefix, found->second);
 }
 
+/// The source of another bundle that set an edit to this value. It is empty for the user's own.
+std::string otherSenderOf(BundleMerge& merge, ResultId id, const std::string& field, const std::string& value) {
+  if (value.empty()) return "";
+  for (const std::string& source : otherBundles(merge.database, merge.source)) {
+    if (loadReceivedEdits(merge.database, source, id)[field] == value) return source;
+  }
+  return "";
+}
+
+/// The receiver's edits that sharing would mask, as they then are.
+EditValues maskedCopiesOf(BundleMerge& merge, const EditValues& edits) {
+  EditValues masked;
+  for (const auto& [field, value] : edits) {
+    const Redactor& redactor = merge.ownRedactor();
+    const std::string maskedField = redactor.redact(field);
+    const std::string maskedValue = redactor.redact(value);
+    if (maskedField != field || maskedValue != value) masked[maskedField] = maskedValue;
+  }
+  return masked;
+}
+
 void warnOfKeptEdit(BundleMerge& merge, const Result& stored, const std::string& field, const std::string& mine,
                     const std::string& theirs) {
   if (field.starts_with(tagEditPrefix)) {
@@ -38,7 +60,9 @@ void warnOfKeptEdit(BundleMerge& merge, const Result& stored, const std::string&
   std::string subject = fmt::format("{} of {}", field == "note" ? "note" : "result ID", stored.ref);
   if (isOfSystem)
     subject = fmt::format("correction to {} of {}", field.substr(systemEditPrefix.size()), stored.system->id);
-  merge.warn(fmt::format("Your {} was kept. It is {}, and the bundle's is {}.", subject, quotedBriefly(mine),
+  const std::string sender = otherSenderOf(merge, stored.id, field, mine);
+  subject = sender.empty() ? "Your " + subject : fmt::format("The {} from \"{}\"", subject, sender);
+  merge.warn(fmt::format("{} was kept. It is {}, and the bundle's is {}.", subject, quotedBriefly(mine),
                          quotedBriefly(theirs)),
              fmt::format("To take the bundle's, enter it in the inspector or with `pitwall {}`.",
                          isOfSystem ? "correct" : "annotate"));
@@ -76,7 +100,9 @@ std::size_t mergeEditsOf(BundleMerge& merge, ResultId id, EditValues theirs, boo
   const bool mayUpdate = merge.isNewest || merge.addedResults.contains(id);
   EditValues taken;
   EditValues agreed;
+  EditValues masked = maskedCopiesOf(merge, mine);
   for (const std::string& field : fields) {
+    if (!theirs[field].empty() && masked[field] == theirs[field]) continue;
     const MergeStep step = mergeStepOf(mine[field], received[field], theirs[field], mayUpdate);
     if (step == MergeStep::TakeTheirs) {
       taken[field] = theirs[field];
@@ -111,6 +137,10 @@ void mergeEdits(BundleMerge& merge) {
     if (id == merge.resultIds.end()) continue;
     Annotation annotation = bundled.result.annotation;
     for (std::string& tag : annotation.tags) tag = tagForReceiver(merge, tag);
+    if (merge.isNewest || merge.addedResults.contains(id->second)) {
+      recordSuppliedResult(merge.database, merge.source, id->second, bundled.result,
+                           editValuesOf(annotation, bundled.corrections));
+    }
     const auto system = correctionsBySystem.extract(systemKeys.at(id->second));
     changed += mergeEditsOf(merge, id->second, editValuesOf(annotation, system ? system.mapped() : Corrections()),
                             !system.empty());

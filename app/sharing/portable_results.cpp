@@ -71,7 +71,7 @@ class ResultExporter {
         nodes_(loadNodes(database)) {}
 
   void add(const ResultPtrs& results) {
-    learnOfThisMachine();
+    redactor_ = redactorOfThisMachine(database_);
     for (const Result* result : results) load(*result);
     // Only now are all secrets known, since one result's settings may name a value that occurs in another's.
     std::map<ResultId, std::pair<std::string, std::string>> paths;
@@ -89,28 +89,15 @@ class ResultExporter {
       plan_.warnings.push_back(fmt::format("{} cannot be found, such as {}. The results are shared without them.",
                                            countOf(missingLogs_.size(), "log"), *missingLogs_.begin()));
     }
+    for (const std::string& name : plan_.unknownSecrets) {
+      plan_.warnings.push_back(
+          fmt::format("{} was passed to a run by name and is not set now, so its value stays in any log that prints "
+                      "it alone. Set it and share again, or leave out the logs.",
+                      printable(name)));
+    }
   }
 
  private:
-  void learnOfThisMachine() {
-    redactor_.addLocalPath(environmentVariable("HOME"));
-    redactor_.addLocalPath(parentOf(database_.path()));
-    redactor_.addSecretsAmong(variablesOfThisProcess());
-    for (const ImportSummary& summary : listImports(database_)) redactor_.addLocalPath(summary.path);
-    for (const Launch& launch : launches_) {
-      redactor_.addLocalPath(launch.spec.workdir);
-      for (const auto& [name, value] : launch.spec.environment) {
-        if (isLikelySecret(name)) redactor_.addSecret(value);
-      }
-      for (const std::string& name : launch.spec.passedVariables) {
-        if (isLikelySecret(name)) redactor_.addSecret(environmentVariable(name.c_str()));
-      }
-    }
-    for (const auto& [profile, description] : nodes_) {
-      for (const std::string& path : {profile.folder, profile.data, profile.identity}) redactor_.addLocalPath(path);
-    }
-  }
-
   void load(const Result& listed) {
     BundledResult& bundled = plan_.manifest.results.emplace_back(BundledResult{.result = listed});
     bundled.result.annotation = loadOwnAnnotation(database_, listed.id);
@@ -225,7 +212,16 @@ class ResultExporter {
     return text;
   }
 
+  /// The value of a variable that was passed by name is stored nowhere, so only this process can know it.
+  void noteUnknownSecrets(const Launch& launch) {
+    if (plan_.logs.empty() || isFromBundle(launch.folder)) return;
+    for (const std::string& name : launch.spec.passedVariables) {
+      if (isLikelySecret(name) && environmentVariable(name.c_str()).empty()) plan_.unknownSecrets.insert(name);
+    }
+  }
+
   void addRun(Launch launch, const std::string& localPath, const std::string& portablePath) {
+    noteUnknownSecrets(launch);
     const std::string notice = recordOnlyNotice(bundleNameOf(launch.folder));
     if (launch.status.message.starts_with(notice)) launch.status.message.erase(0, notice.size() + 1);
     launch.folder = parentOf(localPath) == launch.folder ? parentOf(portablePath) : portablePath;
@@ -250,6 +246,27 @@ class ResultExporter {
 };
 
 }  // namespace
+
+Redactor redactorOfThisMachine(Database& database) {
+  Redactor redactor;
+  redactor.addLocalPath(environmentVariable("HOME"));
+  redactor.addLocalPath(parentOf(database.path()));
+  redactor.addSecretsAmong(variablesOfThisProcess());
+  for (const ImportSummary& summary : listImports(database)) redactor.addLocalPath(summary.path);
+  for (const Launch& launch : loadLaunches(database)) {
+    redactor.addLocalPath(launch.spec.workdir);
+    for (const auto& [name, value] : launch.spec.environment) {
+      if (isLikelySecret(name)) redactor.addSecret(value);
+    }
+    for (const std::string& name : launch.spec.passedVariables) {
+      if (isLikelySecret(name)) redactor.addSecret(environmentVariable(name.c_str()));
+    }
+  }
+  for (const auto& [profile, description] : loadNodes(database)) {
+    for (const std::string& path : {profile.folder, profile.data, profile.identity}) redactor.addLocalPath(path);
+  }
+  return redactor;
+}
 
 void addResultsToPlan(SharePlan& plan, Database& database, const ResultPtrs& results, bool withLogs) {
   ResultExporter(plan, database, withLogs).add(results);

@@ -49,6 +49,7 @@ class ResultMerger {
       claims += bundled.claimedToBeVerified ? 1 : 0;
     }
     loadCatalogsUpTo(std::numeric_limits<ResultId>::max());
+    compareWithListedResults();
     if (claims > 0) {
       merge_.warn(
           fmt::format("It calls {} verified or published without a reference to the catalogue. A bundle "
@@ -64,6 +65,32 @@ class ResultMerger {
   }
 
  private:
+  /// Explains why the list of imports may count more or fewer results than the bundle has.
+  void compareWithListedResults() {
+    std::set<ResultId> merged;
+    std::set<ResultId> published;
+    for (const BundledResult& bundled : merge_.bundle.manifest.results) {
+      const auto id = merge_.resultIds.find(bundled.result.id);
+      if (id != merge_.resultIds.end()) (bundled.result.isCatalogued() ? published : merged).insert(id->second);
+    }
+    std::vector<std::string> dropped;
+    for (const Result& listed : listResults(database_, merge_.source)) {
+      published.erase(listed.id);
+      if (!listed.isCatalogued() && !merged.contains(listed.id)) dropped.push_back(listed.ref);
+    }
+    if (!published.empty()) {
+      merge_.remarks.push_back(fmt::format("The count includes {}, which the list of imports leaves to the catalogue.",
+                                           countOf(published.size(), "published result")));
+    }
+    if (dropped.empty() || !merge_.isNewest) return;
+    merge_.warn(fmt::format("It no longer has {} that an earlier bundle of its name brought, such as {}. Nothing was "
+                            "deleted, so a result that its sender has renamed now appears twice.",
+                            countOf(dropped.size(), "result"), dropped.front()),
+                fmt::format("To keep only what this bundle has, use File ▸ Delete an import or `pitwall remove {}`, "
+                            "and import it again.",
+                            shellWord(merge_.source)));
+  }
+
   void loadCatalogsUpTo(ResultId id) {
     for (; !catalogs_.empty() && catalogs_.back().firstId <= id; catalogs_.pop_back()) {
       const auto [suite, firstId] = catalogs_.back();

@@ -8,6 +8,7 @@
 #include "app/services/brand_files.h"
 #include "app/services/saved_views.h"
 #include "app/sharing/portable_results.h"
+#include "app/sharing/post_identity.h"
 #include "app/sharing/shared_views.h"
 #include "core/bundle/bundle_limits.h"
 #include "core/bundle/bundle_names.h"
@@ -24,11 +25,13 @@ bool isTextDocument(const std::string& name) {
   return std::set<std::string>{".md", ".markdown", ".txt", ".json", ".toml", ".csv", ".svg"}.contains(extension);
 }
 
-/// A post called post.md or index.md goes by the name of its folder.
+/// A post called post.md or index.md goes by the name of its folder. Only the sender's own has a plain name.
 std::string folderNameOfPost(const std::filesystem::path& post) {
   const std::string stem = post.stem();
   const bool isGeneric = std::set<std::string>{"post", "index", "readme"}.contains(lowercase(stem));
-  return toPlainName(isGeneric ? absolute(post).lexically_normal().parent_path().filename().string() : stem);
+  const std::string name = isGeneric ? absolute(post).lexically_normal().parent_path().filename().string() : stem;
+  const std::string sender = senderOfPost(post);
+  return toPlainName(sender.empty() ? name : fmt::format("{} ({})", name, sender));
 }
 
 void requireDocumentPaths(const std::vector<OutputFile>& files) {
@@ -124,7 +127,7 @@ class SharePlanner {
     requireDocumentPaths(contents.files);
     for (const std::string& view : contents.views) addView(view, true);
 
-    BundledPost post{.folder = freeFolderName(folderNameOfPost(path))};
+    BundledPost post{.folder = freeFolderName(folderNameOfPost(path)), .id = idOfPost(path, database_.path())};
     for (OutputFile& file : contents.files) {
       if (plan_.documents.try_emplace(postMember(post, file.path), std::move(file.contents)).second)
         post.files.push_back(file.path);

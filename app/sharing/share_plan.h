@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <set>
 #include <stop_token>
 #include <string>
 #include <vector>
@@ -40,6 +41,7 @@ struct SharePlan {
   std::map<std::string, std::string> logs;       ///< The path of each log on this machine, by its member's name.
   std::vector<std::filesystem::path> posts;      ///< Where the manifest's posts lie on this machine.
   Redactor redactor;                             ///< For the logs.
+  std::set<std::string> unknownSecrets;  ///< The variables whose values the logs may hold, and the redactor lacks.
   std::vector<std::string> warnings;
 
   bool isEmpty() const {

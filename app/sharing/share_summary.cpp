@@ -6,6 +6,7 @@
 
 #include "app/sharing/share_plan.h"
 #include "core/model/text.h"
+#include "core/run/run_registry.h"
 
 namespace pitwall {
 namespace {
@@ -73,6 +74,17 @@ std::string describeRunHistory(const std::vector<BundledRun>& runs) {
       ", ");
 }
 
+std::string describeBrand(const BundleManifest& manifest) {
+  return manifest.brandFiles.empty() && !manifest.posts.empty() ? "only each post's own"
+                                                                : join(manifest.brandFiles, ", ");
+}
+
+std::string describeLogs(const SharePlan& plan) {
+  const std::vector<std::string> secrets(plan.unknownSecrets.begin(), plan.unknownSecrets.end());
+  return countUnlessZero(plan.logs.size(), "file") +
+         (secrets.empty() ? "" : ", which may show the value of " + listedInProse(secrets));
+}
+
 }  // namespace
 
 std::vector<ShareSummaryLine> summaryOf(const SharePlan& plan) {
@@ -90,8 +102,8 @@ std::vector<ShareSummaryLine> summaryOf(const SharePlan& plan) {
                                       {"Run history", describeRunHistory(manifest.runs)},
                                       {"Views", join(views, ", ")},
                                       {"Posts", join(posts, ", ")},
-                                      {"Brand", join(manifest.brandFiles, ", ")},
-                                      {"Logs", countUnlessZero(plan.logs.size(), "file")},
+                                      {"Brand", describeBrand(manifest)},
+                                      {"Logs", describeLogs(plan)},
                                       {"Left out", "node profiles, likely secrets and local paths"}};
   for (ShareSummaryLine& line : lines) {
     if (line.text.empty()) line.text = "none";

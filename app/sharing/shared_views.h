@@ -15,4 +15,8 @@ std::optional<View> portableView(const View& view, Explorer& explorer, Database&
 /// The results that it takes to draw a view.
 std::set<ResultId> resultsOfView(const View& view, Explorer& explorer, Database& database);
 
+/// Points a post's figures, and its record of them, at the views' new names. `files` has the contents of the post and
+/// of what lies beside it. A post with a fault is left as it is, since it cannot be exported anyway.
+void renameViewsInPost(TextMap& files, const std::string& post, const TextMap& newNames);
+
 }  // namespace pitwall

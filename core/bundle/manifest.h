@@ -39,6 +39,7 @@ struct BundledView {
 struct BundledPost {
   std::string folder;
   std::vector<std::string> files;  ///< Relative to the folder. The first is the post itself.
+  std::string id{};                ///< The same in each of its sender's bundles, whatever its folder is called.
 };
 
 /// A suite whose published results the sender had loaded.

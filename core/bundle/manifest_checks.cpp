@@ -176,9 +176,11 @@ void enforceManifestRules(BundleManifest& manifest) {
     EntryCheck("views", index++)(!view.name.empty() && names.insert(view.name).second, "has no name of its own");
   }
   names.clear();
+  std::set<std::string> postIds;
   for (std::size_t index = 0; const BundledPost& post : manifest.posts) {
     const EntryCheck require("posts", index++);
     require(isPlainName(post.folder) && names.insert(post.folder).second, "has no plain folder name of its own");
+    require(post.id.empty() || postIds.insert(post.id).second, "has the id of an earlier post");
     require(!post.files.empty(), "has no files");
     enforceFileRules(post.files, require);
   }

@@ -149,6 +149,7 @@ void forEach(MaybeConst<BundledView> auto& view, auto visit) {
 void forEach(MaybeConst<BundledPost> auto& post, auto visit) {
   visit("folder", post.folder);
   visit("files", post.files);
+  visit("id", post.id);
 }
 
 void forEach(MaybeConst<BundledCatalog> auto& catalog, auto visit) {

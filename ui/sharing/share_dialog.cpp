@@ -10,6 +10,7 @@
 
 #include "app/posts/post_contents.h"
 #include "app/services/saved_views.h"
+#include "app/sharing/post_identity.h"
 #include "core/analysis/figures.h"
 #include "core/bundle/bundle_names.h"
 #include "core/model/text.h"
@@ -86,7 +87,10 @@ ShareDialog::ShareDialog(const std::string& databasePath, const View& shown, con
   worker_.post([this, postPath](Database& database) {
     std::vector<std::filesystem::path> posts = postsOf(database.path());
     if (!postPath.empty() && std::ranges::count(posts, postPath) == 0) posts.insert(posts.begin(), postPath);
-    QMetaObject::invokeMethod(this, [this, views = savedViewNames(database), posts] { listDocuments(views, posts); });
+    std::vector<ListedPost> listed;
+    listed.reserve(posts.size());
+    for (const std::filesystem::path& path : posts) listed.push_back({path, pathAmongPosts(path, database.path())});
+    QMetaObject::invokeMethod(this, [this, views = savedViewNames(database), listed] { listDocuments(views, listed); });
   });
   replan();
 }
@@ -120,6 +124,7 @@ QWidget* ShareDialog::createChoices() {
   addLabel(tr("&Posts and views"), documents_);
   documents_->setObjectName("sharedDocuments");
   documents_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  documents_->setTextElideMode(Qt::ElideMiddle);
   layout->addWidget(documents_, 1);
   brand_->setObjectName("shareBrand");
   brand_->setToolTip(tr("A post always takes along the brand that it uses"));
@@ -130,8 +135,7 @@ QWidget* ShareDialog::createChoices() {
   return choices;
 }
 
-void ShareDialog::listDocuments(const std::vector<std::string>& views,
-                                const std::vector<std::filesystem::path>& posts) {
+void ShareDialog::listDocuments(const std::vector<std::string>& views, const std::vector<ListedPost>& posts) {
   const QSignalBlocker blocker(documents_);
   const auto add = [this](const QString& label, const std::string& name, bool isPost, bool isTicked) {
     auto* item = new QListWidgetItem(label, documents_);
@@ -140,8 +144,8 @@ void ShareDialog::listDocuments(const std::vector<std::string>& views,
     item->setData(isPostRole, isPost);
     item->setCheckState(isTicked ? Qt::Checked : Qt::Unchecked);
   };
-  for (const std::filesystem::path& post : posts) {
-    add(tr("Post: %1").arg(qtText(printable(post.filename().string()))), post, true,
+  for (const auto& [post, label] : posts) {
+    add(tr("Post: %1").arg(qtText(printable(label))), post, true,
         request_.posts && std::ranges::count(*request_.posts, post) > 0);
   }
   for (const std::string& view : views) add(tr("View: %1").arg(qtText(view)), view, false, false);

@@ -33,8 +33,13 @@ class ShareDialog : public QDialog {
   void written(const QString& summary);
 
  private:
+  struct ListedPost {
+    std::filesystem::path path;
+    std::string label;
+  };
+
   QWidget* createChoices();
-  void listDocuments(const std::vector<std::string>& views, const std::vector<std::filesystem::path>& posts);
+  void listDocuments(const std::vector<std::string>& views, const std::vector<ListedPost>& posts);
   void chooseScope();
   void takeTickedDocuments();
   void replan();

@@ -113,6 +113,107 @@ TEST_F(Sharing, RemovingTheImportUndoesItAndKeepsTheReceiversWork) {
   EXPECT_THAT(bobsColumn("note", "--tag blog"), ElementsAre("mine"));
 }
 
+TEST_F(Sharing, APostDrawsItsSendersViewWhateverTheReceiverHasOfThatName) {
+  preparePost();
+  scratch.write("test-posts/launch.md", scratch.read("test-posts/launch.md") +
+                                            "\n> ```pitwall\n> # Why\n> chart --view=Scaling\n>   --caption \"It's "
+                                            "fast\" --title Again\n> ```\n\nEnd\n");
+  handOver("--results-only");
+  bob(R"x(pitwall chart time-to-train --benchmark bert --save Scaling
+          pitwall chart time-to-train --benchmark bert --save 'Scaling (Ada)')x");
+  EXPECT_THAT(handOver(), HasSubstr(R"x(saved as "Scaling (Ada 2)", which its posts draw)x"));
+  EXPECT_THAT(scratch.read("bob/bob-posts/Ada/launch/launch.md"), HasSubstr("> # Why\n> chart --title Again --view"));
+  EXPECT_THAT(scratch.read("bob/bob-posts/Ada/launch/launch.md.figures.json"), HasSubstr("Scaling (Ada 2)"));
+  const std::vector<std::string> once = bobsState();
+  EXPECT_THAT(bob("pitwall import ada.pitwall"), Not(HasSubstr("left as it is")));
+  EXPECT_EQ(bobsState(), once);
+  output("pitwall report test-posts/launch.md -o sent");
+  EXPECT_THAT(bob("pitwall report bob/bob-posts/Ada/launch/launch.md -o received"), Not(HasSubstr("changed")));
+  EXPECT_EQ(output("cd sent; for f in *.png *.md; do cmp $f ../received/$f; done"), "");
+}
+
+TEST_F(Sharing, APostKeepsItsIdentityAndNeverReplacesAnotherOfItsName) {
+  scratch.write("q1/launch.md", "Q1\n");
+  scratch.write("q2/launch.md", "Q2\n");
+  const auto received = [this] { return output("cd bob/bob-posts/Ada; grep Q */launch.md | LC_ALL=C sort"); };
+  handOver("--post q1/launch.md");
+  handOver("--post q2/launch.md");
+  EXPECT_EQ(received(), "2 launch/launch.md:Q2\nlaunch/launch.md:Q1\n");
+  output("sed -i 's/$/ final/' q?/launch.md");
+  handOver("--post ./q2/launch.md --post $PWD/q1/launch.md");
+  EXPECT_EQ(received(), "2 launch/launch.md:Q2 final\nlaunch/launch.md:Q1 final\n");
+
+  bob("pitwall remove 'Bundle: Ada'; echo Bob >> bob/bob-posts/Ada/launch/launch.md");
+  EXPECT_THAT(bob("pitwall import ada.pitwall"),
+              AllOf(HasSubstr("you or its sender have changed launch.md"), HasSubstr("1 warning")));
+  bob("mv bob/bob-posts/Ada/launch bob/bob-posts/Ada/mine; pitwall import ada.pitwall");
+  EXPECT_EQ(scratch.read("bob/bob-posts/Ada/mine/launch.md"), "Q1 final\nBob\n");
+  EXPECT_THAT(received(), HasSubstr("launch/launch.md:Q1 final\n"));
+}
+
+TEST_F(Sharing, TheSendersOwnPostKeepsThePlainName) {
+  scratch.write("test-posts/gen.md", "Ada\n");
+  handOver();
+  bob("echo Bob >> bob/bob-posts/Ada/gen/gen.md; pitwall share --name Bob -o bob.pitwall");
+  output("pitwall import bob.pitwall");
+  handOver();
+  EXPECT_EQ(membersOf().at("posts/gen/gen.md"), "Ada\n");
+  EXPECT_EQ(membersOf().at("posts/gen (Bob)/gen.md"), "Ada\nBob\n");
+}
+
+TEST_F(Sharing, RemovingABundleKeepsWhatAnotherHasSuppliedToo) {
+  preparePost();
+  handOver();
+  bob("pitwall share --name Bob --benchmark resnet -o bob.pitwall");
+  const auto carol = [this](const std::string& script) {
+    return output("exec 2>&1; export PITWALL_DB=$PWD/carol.db; " + script);
+  };
+  carol("pitwall import ada.pitwall; pitwall import bob.pitwall");
+  EXPECT_THAT(carol("pitwall remove 'Bundle: Ada'"), HasSubstr("of 2 results"));
+  EXPECT_EQ(carol("pitwall imports --format csv"), "path,results\nBundle: Bob,3\n");
+  EXPECT_THAT(carol("pitwall views"), AllOf(HasSubstr("Scaling"), Not(HasSubstr("BERT"))));
+  EXPECT_THAT(carol("pitwall report carol-posts/Bob/launch*/launch.md -o out"), Not(HasSubstr("changed")));
+  const auto expectEdits = [this] {
+    EXPECT_THAT(column("note", "--db carol.db --tag blog"), ElementsAre("new fans"));
+    EXPECT_THAT(column("system_name", "--db carol.db --system 4xbox"), ElementsAre("Big box"));
+  };
+  expectEdits();
+  EXPECT_THAT(carol("pitwall import bob.pitwall"), AllOf(HasSubstr("(3 unchanged)"), Not(HasSubstr("warning"))));
+  expectEdits();
+  EXPECT_THAT(carol("pitwall remove 'Bundle: Bob'; pitwall views"),
+              AllOf(HasSubstr("of 3 results"), Not(HasSubstr("Scaling"))));
+}
+
+TEST_F(Sharing, ResultsThatANewerBundleLacksAreCounted) {
+  scratch.write("t.csv", "Model,GPU,Images/sec\nBERT,V100,300\nBERT,P100,100\nBERT,T4,50\n");
+  output("pitwall import t.csv");
+  EXPECT_THAT(handOver(), Not(HasSubstr("no longer")));
+  scratch.write("t.csv", "Model,GPU,Images/sec\nBERT,V100,300\n");
+  output("pitwall import t.csv");
+  EXPECT_THAT(handOver(), AllOf(HasSubstr("no longer has 2 results"), HasSubstr("pitwall remove 'Bundle: Ada'")));
+  bob("pitwall remove 'Bundle: Ada'; pitwall import ada.pitwall");
+  EXPECT_THAT(bobsColumn("value"), ElementsAre("300"));
+}
+
+TEST_F(Sharing, AMaskedCopyOfOnesOwnTextIsNoConflict) {
+  prepareResults();
+  output(R"(pitwall annotate --system 2xbox --note DATA=/home/ada/a/data
+            pitwall chart scaling --view Scaling --title 'From /home/ada/a/data' --save Scaling)");
+  handOver();
+  EXPECT_THAT(bobsColumn("note", "--tag blog"), ElementsAre("DATA=…/data"));
+  bob("pitwall share --name Bob -o bob.pitwall");
+  EXPECT_THAT(output("pitwall import bob.pitwall 2>&1"), Not(HasSubstr("warning")));
+  EXPECT_THAT(column("note", "--tag blog"), ElementsAre("DATA=/home/ada/a/data"));
+}
+
+TEST_F(Sharing, AKeptEditOfAnotherSenderIsNotCalledYours) {
+  prepareResults();
+  handOver();
+  output("pitwall annotate --system 2xbox --note other; pitwall share --name Eve -o eve.pitwall");
+  EXPECT_THAT(bob("pitwall import eve.pitwall"),
+              AllOf(HasSubstr("from \"Bundle: Ada\" was kept"), Not(HasSubstr("Your note"))));
+}
+
 TEST_F(Sharing, RunHistoryArrivesAndItsSweepsStayApartFromTheReceivers) {
   output(tinySweep);
   scratch.write("test-posts/sweep.md", "```pitwall\ntable results --tag sweep-1\n```\n");

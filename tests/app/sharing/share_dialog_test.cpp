@@ -60,6 +60,16 @@ TEST_F(ShareWindow, APostIsSharedWithOnlyWhatItDrawsAndAFaultIsShown) {
   EXPECT_FALSE(find<QDialogButtonBox>().button(QDialogButtonBox::Ok)->isEnabled());
 }
 
+TEST_F(ShareWindow, PostsOfOneFileNameAreListedByTheirPaths) {
+  scratch.write("test-posts/dell.md", "Mine\n");
+  scratch.write("test-posts/Bob/dell/dell.md", "Bob's\n");
+  openWithSubmission();
+  trigger("share");
+  ASSERT_EVENTUALLY(find<QListWidget>("sharedDocuments").count() == 2);
+  EXPECT_EQ(find<QListWidget>("sharedDocuments").item(0)->text(), "Post: Bob/dell/dell.md");
+  EXPECT_EQ(find<QListWidget>("sharedDocuments").item(1)->text(), "Post: dell.md");
+}
+
 TEST_F(ShareWindow, ABundleIsDroppedInspectedAndDeletedAndItsRunsCannotBeRerun) {
   scratch.writeBenchmark();
   scratch.output(R"(pitwall imports; export PITWALL_DB=ada.db

@@ -88,6 +88,8 @@ TEST_F(Sharing, APostAloneExportsIdenticallyInAnotherDatabase) {
   scratch.write("bob/bob-brand/brand.toml", "palette = [\"#008000\"]\n");
   handOver("--post test-posts/launch.md");
   EXPECT_THAT(bobsColumn("benchmark"), ElementsAre("resnet", "resnet", "resnet"));
+  EXPECT_THAT(output("pitwall share --post test-posts/launch.md --dry-run"),
+              HasSubstr("Brand        only each post's own"));
   EXPECT_FALSE(membersOf().contains("brand/brand.toml"));
   output("pitwall report test-posts/launch.md -o sent");
   bob("pitwall report bob/bob-posts/Ada/launch/launch.md -o received");
@@ -101,7 +103,8 @@ TEST_F(Sharing, PublishedResultsTravelAsReferencesAndKeepTheSendersOrder) {
   writeRuns(scratch, "after/resnet", {9, 10, 10, 10, 11});
   output(R"(pitwall import before; pitwall catalog --suite hpc; pitwall import after
             pitwall annotate --id 5 --note 'worth a look')");
-  EXPECT_THAT(handOver(), HasSubstr("of MLPerf HPC from your catalogue"));
+  EXPECT_THAT(handOver(), AllOf(HasSubstr("of MLPerf HPC from your catalogue"),
+                                HasSubstr("The count includes 1 published result,")));
   EXPECT_THAT(
       membersOf().at("pitwall-bundle.json"),
       testing::ContainsRegex(
@@ -150,6 +153,11 @@ TEST_F(Sharing, ItHoldsNoSecretNoNodeProfileAndNoLocalPath) {
       pitwall table results --source 'my data' --save Mine
       pitwall share --name Ada --logs -o ada.pitwall)");
   EXPECT_THAT(warnings, HasSubstr("posts/notes/notes.md has a local path or a likely secret"));
+  EXPECT_THAT(warnings, Not(HasSubstr("PASSED_TOKEN")));
+  EXPECT_THAT(output("pitwall share --logs --dry-run 2>&1"),
+              AllOf(HasSubstr("PASSED_TOKEN was passed to a run by name and is not set now"),
+                    HasSubstr("2 files, which may show the value of PASSED_TOKEN\n")));
+  EXPECT_THAT(output("pitwall share --dry-run 2>&1"), Not(HasSubstr("PASSED_TOKEN")));
 
   const TextMap members = membersOf();
   EXPECT_EQ(std::ranges::count_if(members, [](const auto& member) { return member.first.starts_with("logs/"); }), 2);

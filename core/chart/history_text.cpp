@@ -99,8 +99,8 @@ std::string workOfHistory(const Result& result) {
   std::erase_if(further, [](const Parameter& one) {
     return one.definesWork || one.name == "workload" || one.name == "precision" || one.name == "nodes";
   });
-  const Count gpus = result.provenance == Provenance::Engine ? result.system->accelerators() : std::nullopt;
-  return joinNonEmpty({workloadTitle(result, false), roundLabel(result), gpus > 0 ? countOf(*gpus, "GPU") : "",
+  const std::int64_t gpus = result.provenance == Provenance::Engine ? result.system->accelerators().value_or(0) : 0;
+  return joinNonEmpty({workloadTitle(result, false), roundLabel(result), gpus > 0 ? countOf(gpus, "GPU") : "",
                        parametersText(further), isOfNvLinkOff(result) ? "NVLink off" : ""},
                       ", ");
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/model/result_ref.h"
 #include "core/model/text.h"
 #include "core/view/view_refs.h"
 

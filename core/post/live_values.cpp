@@ -33,12 +33,12 @@ ResultPtrs scoredOf(ResultPtrs results) {
 }
 
 const Result& onlyResultOf(const ResultPtrs& results) {
-  const ResultPtrs latest = withoutEarlierRuns(results);
+  ResultPtrs latest = withoutEarlierRuns(results);
   if (latest.size() > 1) {
     throw Error(fmt::format("The filter matches {} different results, where one is needed.", latest.size()),
                 "Narrow it, or ask for the best.");
   }
-  return *scoredOf(latest).front();
+  return *scoredOf(std::move(latest)).front();
 }
 
 const Result& bestResultOf(const ResultPtrs& results) {

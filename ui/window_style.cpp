@@ -69,6 +69,15 @@ void drawCheckBox(const QStyleOption& option, QPainter& painter) {
   painter.restore();
 }
 
+void drawRadioButton(const QStyleOption& option, QPainter& painter) {
+  const QPalette& palette = option.palette;
+  QRectF box(0, 0, 14, 14);
+  box.moveCenter(QRectF(option.rect).center());
+  drawRoundedBox(painter, box, 7, palette.base().color(), palette.placeholderText().color());
+  if (option.state.testFlag(QStyle::State_On))
+    drawRoundedBox(painter, box.adjusted(3, 3, -3, -3), 4, palette.link().color());
+}
+
 /// Returns a part of a scroll bar that has no arrow buttons.
 QRect scrollBarPart(const QStyleOptionSlider& bar, QStyle::SubControl part) {
   const bool isHorizontal = bar.orientation == Qt::Horizontal;
@@ -182,6 +191,7 @@ void WindowStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* op
     case PE_FrameLineEdit: return drawTextField(*option, *painter, Qt::transparent);
     case PE_IndicatorCheckBox:
     case PE_IndicatorItemViewItemCheck: return drawCheckBox(*option, *painter);
+    case PE_IndicatorRadioButton: return drawRadioButton(*option, *painter);
     case PE_IndicatorArrowDown:
       return drawMenuArrow(*painter, QRectF(option->rect).center(), option->palette.buttonText().color());
     case PE_Frame:

@@ -269,6 +269,7 @@ LiveValue evaluateValue(ValueKind kind, const ChartRequest& request, const Resul
   value.notices.insert(value.notices.end(),
                        {absentRivalsNotice(around.absent, isRival), failedRcpNotice(value.cited, *around.source)});
   std::erase(value.notices, "");
+  std::ranges::move(stragglerNotices(value.cited, *around.source), std::back_inserter(value.notices));
   std::vector<std::string> caveats;
   for (const Result* result : kind == ValueKind::BestSystem ? ResultPtrs() : value.cited) {
     for (const std::string& caveat : split(caveatOf(*result), ',')) {

@@ -9,6 +9,7 @@
 #include "core/chart/build_chart.h"
 #include "core/chart/chart_text.h"
 #include "core/model/text.h"
+#include "core/run/rank_times_record.h"
 #include "core/view/ineffective_options.h"
 #include "core/view/table_request.h"
 #include "core/view/view_options.h"
@@ -85,6 +86,15 @@ ResultSource sceneSource() {
     if (full.result.benchmark == "own")
       full.detail.runs = {
           {{}, {{.seconds = 60, .samples = 100, .value = 0.4}, {.seconds = 600, .samples = 900, .value = 0.8}}}};
+    if (full.result.benchmark == "steps") {
+      std::vector<std::string> records;
+      records.reserve(4);
+      for (const int rank : {0, 1, 2, 3}) {
+        records.push_back(fmt::format(
+            R"({{"rank":{},"ranks":4,"steps":1,"compute":[0.7],"communication":[0.1],"data":[0.2]}})", rank));
+      }
+      full.detail.runs = {{{{std::string(logkeys::rankTimes), "[" + join(records, ",") + "]"}}, {}}};
+    }
     if (full.result.benchmark != "all_reduce") return;
     for (const double bytes : {1024.0, 1048576.0})
       full.detail.sweep.push_back(

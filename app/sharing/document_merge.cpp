@@ -9,7 +9,6 @@
 #include "app/sharing/post_identity.h"
 #include "app/sharing/shared_views.h"
 #include "core/bundle/bundle_limits.h"
-#include "core/model/result_ref.h"
 #include "core/model/text.h"
 #include "core/posix/files.h"
 #include "db/bundle_store.h"
@@ -98,17 +97,6 @@ void warnOfKeptPost(BundleMerge& merge, const FileSet& set, const std::vector<st
              "To get the bundle's version too, rename that folder and import the bundle again.");
 }
 
-/// A post's tags are not rewritten, and a sweep's old tag may be that of one of the receiver's.
-void warnOfRenumberedSweeps(BundleMerge& merge, const BundledPost& post) {
-  const std::string& text = merge.bundle.documents.at(postMember(post, post.files.front()));
-  for (const auto& [sent, stored] : merge.sweepIds) {
-    if (sent == stored || !contains(text, fmt::format("{}{}", sweepTagPrefix, sent))) continue;
-    merge.warn(fmt::format("The post {} names the tag {}{}, and that sweep is number {} in this database.", post.folder,
-                           sweepTagPrefix, sent, stored),
-               fmt::format("Change the tag in the post to {}{}.", sweepTagPrefix, stored));
-  }
-}
-
 /// The receiver's brand may be the same one under other file names, or with comments.
 bool hasBundlesBrand(const BundleMerge& merge) try {
   const BrandPtr brand = databaseBrand(merge.database.path());
@@ -135,7 +123,6 @@ void mergePosts(BundleMerge& merge) {
                 .contents = contentsInBundle(merge, postMember(post, ""), post.files),
                 .generated = recordPathOf(post.files.front())};
     renameViewsInPost(set.contents, post.files.front(), merge.renamedViews);
-    warnOfRenumberedSweeps(merge, post);
     if (!folders.hasReceived(post) && isReceiversOwnFolder(set)) {
       merge.warn(fmt::format("The post {} was skipped, since {} has other files in it.", post.folder,
                              (root / set.folder).string()),

@@ -218,7 +218,9 @@ TEST_F(Sharing, RunHistoryArrivesAndItsSweepsStayApartFromTheReceivers) {
   output(tinySweep);
   scratch.write("test-posts/sweep.md", "```pitwall\ntable results --tag sweep-1\n```\n");
   bob("pitwall run resnet50 --preset tiny --steps 2 --warmup 1 --sweep batch=2,4");
-  EXPECT_THAT(handOver(), HasSubstr("Change the tag in the post to sweep-3."));
+  EXPECT_THAT(failure("pitwall share --post test-posts/sweep.md -o ada.pitwall"),
+              HasSubstr("sweep.md:1: --tag with a sweep's number means something else"));
+  handOver();
   const std::vector<Row> sent = rowsOf(output("pitwall runs --format csv"));
   const std::vector<Row> runs = rowsOf(bob("pitwall runs --format csv"));
   ASSERT_EQ(runs.size(), 4);

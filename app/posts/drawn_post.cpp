@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <utility>
 
 #include "app/posts/post_files.h"
 #include "app/services/confined_file.h"
@@ -178,7 +179,7 @@ DrawnItem attempt(PostItem source, const std::function<void(DrawnItem&)>& draw) 
 
 void checkPostLimits(const DrawnPost& post) {
   const auto figures = std::ranges::count(post.outline.items, PostItem::Kind::Figure, &PostItem::kind);
-  if (post.outline.items.size() > maxPostItems || static_cast<std::size_t>(figures) > maxPostFigures) {
+  if (post.outline.items.size() > maxPostItems || std::cmp_greater(figures, maxPostFigures)) {
     throw Error(fmt::format("The post has more than {} figures, or more than {} figures, values and images in all.",
                             maxPostFigures, countOf(maxPostItems, "")),
                 "Split it.");

@@ -26,7 +26,7 @@ std::optional<std::string> EditedPost::changedOnDisk() const {
 std::optional<std::filesystem::path> EditedPost::keepOtherVersion() const {
   const std::optional<std::string> bytes = readFile(path_);
   if (!bytes || bytes == knownBytes_) return std::nullopt;
-  const std::filesystem::path copy =
+  std::filesystem::path copy =
       path_.parent_path() / fmt::format("{}.conflict-{}.md", path_.stem().string(), stableHash(*bytes).substr(0, 6));
   replaceFile(copy, *bytes);
   return copy;
